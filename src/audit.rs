@@ -1,0 +1,110 @@
+//! One audit from end to end: read the rubric, observe, judge and score.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::judge::Verdict;
+use crate::probe::{self, Settings, Site};
+use crate::project::Project;
+use crate::report::Report;
+use crate::rubric::{Item, Rubric};
+use crate::search::Tree;
+
+/// An audit that has not run yet.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Audit {
+    root: PathBuf,
+    rubric: Option<PathBuf>,
+    execute: bool,
+}
+
+impl Audit {
+    /// Audits the project at `root` against the only rubric in its `rubrics` folder.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), rubric: None, execute: true }
+    }
+
+    /// Uses this rubric instead. It may lie outside the root.
+    pub fn rubric(self, file: impl Into<PathBuf>) -> Self {
+        Self { rubric: Some(file.into()), ..self }
+    }
+
+    /// Runs nothing: what would execute or download is unmeasured.
+    pub fn no_exec(self) -> Self {
+        Self { execute: false, ..self }
+    }
+
+    /// Observes every item.
+    ///
+    /// # Errors
+    ///
+    /// Only when there is no audit at all, as when the rubric is missing or refused. A probe that
+    /// cannot look is no error: its item is [unmeasured](crate::Outcome::Unmeasured).
+    pub fn run(self) -> Result<Report, Error> {
+        let settings = Settings { execute: self.execute, ..Settings::default() };
+        let subject =
+            Project::find(Some(&self.root), self.rubric.as_deref()).and_then(Subject::load);
+        subject.and_then(|subject| subject.audit(&[], &settings)).map_err(Error)
+    }
+}
+
+/// Why there was no audit.
+pub struct Error(anyhow::Error);
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:#}", self.0)
+    }
+}
+
+/// The same as `Display`, since a test that unwraps shows this.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A valid rubric, and the tree that it is to be held against.
+pub(crate) struct Subject {
+    pub(crate) project: Project,
+    pub(crate) rubric: Arc<Rubric>,
+}
+
+impl Subject {
+    pub(crate) fn load(project: Project) -> anyhow::Result<Self> {
+        Ok(Self { rubric: Arc::new(Rubric::load(&project)?), project })
+    }
+
+    pub(crate) fn site(&self) -> Site<'_> {
+        Site {
+            tree: Tree::new(&self.project.root, self.project.own_paths()),
+            defaults: &self.rubric.defaults,
+        }
+    }
+
+    /// Observes and judges these items.
+    pub(crate) fn measure(&self, items: &[Arc<Item>], settings: &Settings) -> Vec<Verdict> {
+        let questions: Vec<_> = items.iter().map(|item| item.question()).collect();
+        let observed = probe::observe(&questions, &self.site(), settings);
+        items
+            .iter()
+            .cloned()
+            .zip(observed)
+            .map(|(item, observed)| Verdict::new(item, observed))
+            .collect()
+    }
+
+    /// Audits the items that the ids and tags in `only` select or, with none, the whole rubric.
+    pub(crate) fn audit(&self, only: &[String], settings: &Settings) -> anyhow::Result<Report> {
+        let rubric = Arc::clone(&self.rubric);
+        Ok(if only.is_empty() {
+            Report::whole(rubric, self.measure(&self.rubric.items, settings))
+        } else {
+            Report::partial(rubric, self.measure(&self.rubric.select(only)?, settings))
+        })
+    }
+}

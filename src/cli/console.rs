@@ -1,0 +1,64 @@
+//! Standard output, standard error and the progress line.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use owo_colors::OwoColorize;
+
+use crate::probe::Settings;
+use crate::text::one_line;
+use crate::yaml::Refusal;
+
+const CANNOT_PRINT: &str = "cannot write to standard output";
+
+/// Prints text byte for byte.
+pub(super) fn print(text: &str) -> Result<()> {
+    write_to(io::stdout().lock(), text).context(CANNOT_PRINT)
+}
+
+/// Prints text with colours, or without them for a pipe or under `NO_COLOR`.
+pub(super) fn print_styled(text: &str) -> Result<()> {
+    write_to(anstream::stdout().lock(), text).context(CANNOT_PRINT)
+}
+
+/// Prints a line to standard error. If that fails, there is nowhere left to say so.
+pub(super) fn remark(text: &str) {
+    let _ = write_to(anstream::stderr().lock(), &format!("{}\n", text.trim_end()));
+}
+
+fn write_to(mut stream: impl Write, text: &str) -> io::Result<()> {
+    stream.write_all(text.as_bytes())?;
+    stream.flush()
+}
+
+pub(super) fn complain(error: &anyhow::Error) {
+    if let Some(refusal) = error.downcast_ref::<Refusal>() {
+        remark(&refusal.styled());
+    } else if !is_closed_pipe(error) {
+        remark(&format!("{} {}", "error:".red().bold(), printable(&format!("{error:#}"))));
+    }
+}
+
+/// Lines with nothing in them that a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    text.lines().map(one_line).collect::<Vec<_>>().join("\n")
+}
+
+/// The reader left, as `head` does. That needs no message.
+pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Settings that show progress at a terminal, until they are dropped.
+pub(super) fn settings(no_exec: bool) -> Settings {
+    let settings = Settings { execute: !no_exec, ..Settings::default() };
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+    let (true, Ok(style)) = (io::stderr().is_terminal(), style) else { return settings };
+    let spinner =
+        ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let progress = Box::new(move |doing: &str| spinner.set_message(one_line(doing).into_owned()));
+    Settings { progress, ..settings }
+}

@@ -1,0 +1,34 @@
+//! `explain ID`.
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::{Exit, Place, console};
+use crate::judge::Verdict;
+use crate::{probe, render};
+
+#[derive(Args)]
+pub(super) struct Options {
+    /// The item's id
+    id: String,
+    /// Run and download nothing
+    #[arg(long)]
+    no_exec: bool,
+}
+
+impl Options {
+    pub(super) fn run(&self, place: &Place) -> Result<Exit> {
+        let subject = place.subject()?;
+        let item = subject.rubric.item(&self.id)?;
+        let explained =
+            probe::explain(item.question(), &subject.site(), &console::settings(self.no_exec));
+        let (explanation, observed) = explained.context("the item was not observed")?;
+        let verdict = Verdict::new(item.clone(), observed);
+        console::print_styled(&render::explanation::render(
+            &verdict,
+            &explanation,
+            &subject.rubric.name,
+        ))?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,112 @@
+//! The command line. It is not part of the library's API.
+
+mod audit;
+mod console;
+mod explain;
+mod init;
+mod lint;
+mod schema;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Parser, Subcommand};
+
+use crate::audit::Subject;
+use crate::process::interrupt;
+use crate::project::Project;
+
+const EXAMPLES: &str = "\
+Examples:
+  rubric-audit init                          write a first rubric
+  rubric-audit                               audit, and show what blocks the gate
+  rubric-audit --out docs/AUDIT.md           write the report
+  rubric-audit --out docs/AUDIT.md --check   fail if the report is stale
+  rubric-audit --gate                        fail unless every item is green
+  rubric-audit explain ID                    show the work behind one verdict";
+
+/// Audits a project against a rubric of claims, with observed evidence
+#[derive(Parser)]
+#[command(name = "rubric-audit", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    audit: audit::Options,
+    #[command(flatten)]
+    place: Place,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a first rubric
+    Init(init::Options),
+    /// Check the rubric without running any probe
+    Lint,
+    /// Show what was searched or run for one item, and what came of it
+    Explain(explain::Options),
+    /// Print the JSON Schema of the rubric or of the JSON report
+    Schema(schema::Options),
+}
+
+/// What every command is about.
+#[derive(Args)]
+#[command(next_help_heading = "Project")]
+struct Place {
+    /// The rubric [default: the only one in rubrics/ or docs/rubrics/]
+    #[arg(long, global = true, value_name = "FILE")]
+    rubric: Option<PathBuf>,
+    /// The folder that the rubric's paths start from [default: the nearest that has rubrics/]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+impl Place {
+    fn project(&self) -> Result<Project> {
+        Project::find(self.root.as_deref(), self.rubric.as_deref())
+    }
+
+    fn subject(&self) -> Result<Subject> {
+        Subject::load(self.project()?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Exit {
+    Done = 0,
+    /// The command did its work, and the answer is no.
+    Failed = 1,
+    /// The command could not do its work.
+    Refused = 2,
+}
+
+impl Exit {
+    fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Done }
+    }
+}
+
+/// Runs the program on this process's arguments.
+pub fn main() -> ExitCode {
+    let exit = run().unwrap_or_else(|error| {
+        console::complain(&error);
+        Exit::Refused
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run() -> Result<Exit> {
+    let Cli { audit, place, command } = Cli::parse();
+    interrupt::on_signal(|| {}).context("cannot watch for signals")?;
+    if command.is_some() && audit != audit::Options::default() {
+        bail!("only --root and --rubric may stand before a command; its own options come after it");
+    }
+    match command {
+        None => audit.run(&place),
+        Some(Command::Init(options)) => options.run(&place),
+        Some(Command::Lint) => lint::run(&place),
+        Some(Command::Explain(options)) => options.run(&place),
+        Some(Command::Schema(options)) => options.run(),
+    }
+}

@@ -1,0 +1,254 @@
+//! Regular expressions with the meaning that Python's `re` gives them.
+
+mod literals;
+mod python;
+mod tree;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub(crate) use literals::Literals;
+
+use crate::text::quoted;
+use crate::yaml::{Checked, Faults, FromYaml, Located, Node};
+use tree::{Case, Expr};
+
+const BACKTRACKING_BUDGET: usize = 1_000_000;
+const COMPILED_SIZE_LIMIT: usize = 64 << 20;
+/// A pattern this long may be too large for the engine even without a counted repeat.
+const LONG_PATTERN: usize = 500;
+
+/// How a pattern is to be read.
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub(crate) struct Options {
+    /// The pattern is plain text, not a regular expression.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) literal: bool,
+    /// Upper and lower case are the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) ignore_case: bool,
+    /// The match may not be next to a word character.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) word: bool,
+    /// The match may span lines.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) multiline: bool,
+}
+
+/// Why a pattern is refused, and what to do about it.
+#[derive(Debug)]
+pub(crate) struct Invalid {
+    problem: String,
+    help: &'static str,
+}
+
+/// A regular expression in the syntax of Python's `re`.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub(crate) struct Pattern {
+    written: String,
+    #[serde(skip)]
+    analysis: Box<Analysis>,
+}
+
+#[derive(Debug, Default)]
+struct Analysis {
+    options: Options,
+    spelled: String,
+    backtracks: bool,
+    looks_beyond_its_match: bool,
+    literals: Option<Literals>,
+    alternations: Vec<Vec<Range<usize>>>,
+    /// Compiled on first use: the pattern of a gap that holds is never needed.
+    engine: OnceLock<Result<Engine, String>>,
+}
+
+#[derive(Debug)]
+enum Engine {
+    Linear(regex::Regex),
+    Backtracking(Box<fancy_regex::Regex>),
+}
+
+impl Pattern {
+    pub(crate) fn new(written: &str, options: Options) -> Result<Self, Invalid> {
+        if let Some(control) = written.chars().find(|c| c.is_control() && *c != '\t') {
+            return Err(Invalid {
+                problem: format!("holds the control character U+{:04X}", u32::from(control)),
+                help: r#"write it on one line, in single quotes: in double quotes "\b" is a backspace"#,
+            });
+        }
+        let source =
+            if options.literal { regex::escape(written).into() } else { Cow::from(written) };
+        let case = if options.ignore_case { Case::Any } else { Case::Exact };
+        let parsed = python::parse(&source, case).map_err(does_not_compile)?;
+        check_line_breaks(&parsed.expr, options)?;
+
+        let (before, after) =
+            if options.word { (r"\b{start-half}", r"\b{end-half}") } else { ("", "") };
+        let mut spelled = format!("(?m{}){before}(?:", parsed.flags);
+        parsed.expr.spell(&mut spelled);
+        let analysis = Box::new(Analysis {
+            options,
+            spelled: format!("{spelled}){after}"),
+            backtracks: parsed.expr.needs_backtracking(),
+            looks_beyond_its_match: options.multiline || parsed.expr.looks_beyond_its_match(),
+            literals: Literals::required_by(&parsed.expr),
+            alternations: parsed.alternations,
+            engine: OnceLock::new(),
+        });
+        let pattern = Self { written: written.to_owned(), analysis };
+        pattern.check_usable(&parsed.expr)?;
+        Ok(pattern)
+    }
+
+    /// As [`Self::new`], for a pattern in a rubric.
+    pub(crate) fn check(
+        written: &Located<String>,
+        options: Options,
+        faults: &Faults,
+    ) -> Checked<Self> {
+        Self::new(&written.value, options).map_err(|Invalid { problem, help }| {
+            faults.add(
+                written.span,
+                format!("the pattern {} {problem}", quoted(&written.value)),
+                help,
+            )
+        })
+    }
+
+    fn check_usable(&self, expr: &Expr) -> Result<(), Invalid> {
+        if self.analysis.backtracks || expr.may_not_compile() || self.written.len() > LONG_PATTERN {
+            self.engine().map_err(does_not_compile)?;
+        }
+        // `(?=.*a)(?=.*b)` takes no character, yet it does say something about the line.
+        if expr.can_be_empty() && (!self.analysis.backtracks || self.find("") != Ok(None)) {
+            return Err(Invalid {
+                problem: "matches the empty string, so it would find anything".to_owned(),
+                help: "look for a stray `|`, or a `*` or `?` that makes all of it optional",
+            });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        self.analysis.options
+    }
+
+    pub(crate) fn literals(&self) -> Option<&Literals> {
+        self.analysis.literals.as_ref()
+    }
+
+    /// Whether leaving text out of a line can make the pattern match where it did not.
+    pub(crate) fn looks_beyond_its_match(&self) -> bool {
+        self.analysis.looks_beyond_its_match
+    }
+
+    /// Where the first match starts. An error means that the search was not finished.
+    pub(crate) fn find(&self, text: &str) -> Result<Option<usize>, String> {
+        Ok(self.find_from(text, 0)?.map(|found| found.start))
+    }
+
+    /// The first match that starts at or after `start`, which may look at the text before it.
+    pub(crate) fn find_from(
+        &self,
+        text: &str,
+        start: usize,
+    ) -> Result<Option<Range<usize>>, String> {
+        match self.engine()? {
+            Engine::Linear(regex) => Ok(regex.find_at(text, start).map(|found| found.range())),
+            Engine::Backtracking(regex) => match regex.find_from_pos(text, start) {
+                Ok(found) => Ok(found.map(|found| found.range())),
+                Err(_) => Err(format!(
+                    "the pattern used up its backtracking budget of {BACKTRACKING_BUDGET} steps"
+                )),
+            },
+        }
+    }
+
+    fn engine(&self) -> Result<&Engine, String> {
+        let Analysis { spelled, backtracks, engine, .. } = &*self.analysis;
+        let compile = || {
+            if *backtracks {
+                let regex = fancy_regex::RegexBuilder::new(spelled)
+                    .backtrack_limit(BACKTRACKING_BUDGET)
+                    .delegate_size_limit(COMPILED_SIZE_LIMIT)
+                    .build();
+                regex.map(|regex| Engine::Backtracking(Box::new(regex))).map_err(|e| e.to_string())
+            } else {
+                let regex =
+                    regex::RegexBuilder::new(spelled).size_limit(COMPILED_SIZE_LIMIT).build();
+                regex.map(Engine::Linear).map_err(|error| error.to_string())
+            }
+        };
+        // The engines quote their own spelling of the pattern first, and give the cause last.
+        let cause = |error: &String| error.lines().last().unwrap_or(error).replace("error: ", "");
+        engine.get_or_init(compile).as_ref().map_err(cause)
+    }
+
+    /// Each `a|b` alternative as written, with the whole pattern narrowed down to it.
+    pub(crate) fn alternatives(&self) -> Vec<(&str, Result<Self, Invalid>)> {
+        let alternations = &self.analysis.alternations;
+        let mut branches: Vec<&Range<usize>> = alternations.iter().flatten().collect();
+        branches.sort_by_key(|branch| branch.start);
+        let narrowed_to = |branch: &Range<usize>| {
+            let holds =
+                |outer: &&Range<usize>| outer.start <= branch.start && branch.end <= outer.end;
+            let is_kept = |at: &usize| {
+                alternations.iter().all(|places| {
+                    let whole = places[0].start..places[places.len() - 1].end;
+                    !whole.contains(at)
+                        || places.iter().find(holds).is_none_or(|way| way.contains(at))
+                })
+            };
+            let kept = self.written.char_indices().filter(|(at, _)| is_kept(at));
+            Self::new(&kept.map(|(_, character)| character).collect::<String>(), self.options())
+        };
+        branches
+            .into_iter()
+            .map(|branch| (&self.written[branch.clone()], narrowed_to(branch)))
+            .collect()
+    }
+}
+
+impl FromYaml for Pattern {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        Self::check(&Located::from_yaml(node, faults, key)?, Options::default(), faults)
+    }
+}
+
+fn does_not_compile(cause: String) -> Invalid {
+    Invalid {
+        problem: format!("does not compile: {cause}"),
+        help: "the syntax is that of Python's `re`; a backslash makes a sign such as `(` plain text",
+    }
+}
+
+/// A branch that can never match would confirm any gap.
+fn check_line_breaks(expr: &Expr, options: Options) -> Result<(), Invalid> {
+    let (problem, help) = if expr.has_branch_that_needs(&['\r']) {
+        (
+            "needs a carriage return",
+            r"every line end is read as `\n`; a `command` probe can see bytes",
+        )
+    } else if !options.multiline && expr.has_branch_that_needs(&['\r', '\n']) {
+        (
+            "needs a line break, but is matched line by line",
+            "a `grep` probe takes `multiline: true`",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Invalid { problem: problem.to_owned(), help })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,255 @@
+//! Runs Rust test binaries and reads their results.
+//!
+//! Stable libtest has no format for machines, and a test can print a line that looks like a
+//! result. So no line of a single test is believed: only the closing list of failures, and only
+//! when it agrees with the closing counts and the exit code.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use crate::probe::testing::{Attempt, Record, Runner, Standing, TestResult};
+use crate::process::{self, Ending, last_lines};
+use crate::search::Location;
+use crate::text::excerpt;
+use crate::timeout::Timeout;
+
+const FAILURE_EXIT_CODE: i32 = 101;
+const KEPT_LINES: usize = 20;
+const KEPT_LINE_BYTES: usize = 1000;
+
+/// A test binary, as cargo would run it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Binary {
+    folder: PathBuf,
+    program: PathBuf,
+    environment: Vec<(OsString, OsString)>,
+}
+
+impl Binary {
+    pub(super) fn noted_in(notes: &Path) -> io::Result<Vec<Self>> {
+        let mut binaries = Vec::new();
+        for note in fs::read_dir(notes)? {
+            let note = fs::read(note?.path())?;
+            let mut fields = note.split(|byte| *byte == 0);
+            let mut path = || {
+                fields
+                    .next()
+                    .map(|it| PathBuf::from(OsStr::from_bytes(it)))
+                    .ok_or(io::ErrorKind::InvalidData)
+            };
+            let (folder, program) = (path()?, path()?);
+            let variable = |field: &[u8]| {
+                let (name, value) = field.split_at(memchr::memchr(b'=', field)?);
+                Some((
+                    OsStr::from_bytes(name).to_owned(),
+                    OsStr::from_bytes(&value[1..]).to_owned(),
+                ))
+            };
+            binaries.push(Self {
+                folder,
+                program,
+                environment: fields.filter_map(variable).collect(),
+            });
+        }
+        binaries.sort();
+        Ok(binaries)
+    }
+
+    fn command(&self) -> Command {
+        let mut command = process::command(self.folder.join(&self.program));
+        command.current_dir(&self.folder).env_clear().envs(self.environment.iter().cloned());
+        command.env_remove("RUST_TEST_NOCAPTURE");
+        command
+    }
+
+    /// Each test's name, and whether it is ignored.
+    fn list(&self, timeout: Timeout) -> Result<BTreeMap<String, bool>, Box<Record>> {
+        let mut tests = BTreeMap::new();
+        for only_ignored in [false, true] {
+            let mut command = self.command();
+            command.args(["--list", "--format", "terse"]).args(only_ignored.then_some("--ignored"));
+            let finished = process::run_reading(&mut command, timeout, &mut |line| {
+                tests.extend(
+                    line.strip_suffix(": test").map(|name| (name.to_owned(), only_ignored)),
+                );
+            });
+            if !matches!(finished.ending, Ending::Exited(0)) {
+                let why = format!(
+                    "was not found, and a test binary {} when asked for its tests",
+                    finished.ending
+                );
+                return Err(Box::new(Record::broken("", why, finished.output())));
+            }
+            if tests.is_empty() {
+                break;
+            }
+        }
+        Ok(tests)
+    }
+}
+
+pub(super) struct Suite<'s> {
+    binaries: Vec<(Binary, BTreeMap<String, bool>)>,
+    /// A binary that could not list its tests, as one with `harness = false` may not.
+    unlisted: Option<Record>,
+    root: &'s Path,
+    timeout: Timeout,
+}
+
+impl<'s> Suite<'s> {
+    pub(super) fn list(binaries: Vec<Binary>, root: &'s Path, timeout: Timeout) -> Self {
+        let mut suite = Self { binaries: Vec::new(), unlisted: None, root, timeout };
+        for binary in binaries {
+            match binary.list(timeout) {
+                Ok(tests) => suite.binaries.push((binary, tests)),
+                Err(record) => suite.unlisted = Some(*record),
+            }
+        }
+        suite
+    }
+
+    /// One record for each of the tests, none of which is ignored.
+    fn run_tests(&self, binary: &Binary, names: &[&str]) -> Vec<Record> {
+        let mut command = binary.command();
+        command.args(["--exact", "--format", "pretty", "--color", "never"]).args(names);
+        let mut transcript =
+            Transcript { asked: names.iter().copied().collect(), ..Transcript::default() };
+        let finished =
+            process::run_reading(&mut command, self.timeout, &mut |line| transcript.take(line));
+        if transcript.is_borne_out_by(&finished.ending) {
+            return names.iter().map(|name| transcript.record(name, binary, self.root)).collect();
+        }
+        if names.len() > 1 && !matches!(finished.ending, Ending::TimedOut(_)) {
+            return names.iter().flat_map(|name| self.run_tests(binary, &[name])).collect();
+        }
+        let why = format!("gave no result: its process {}", finished.ending);
+        names.iter().map(|name| Record::broken(name, &why, finished.output())).collect()
+    }
+}
+
+impl Runner for Suite<'_> {
+    fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
+        let mut found: Vec<Vec<Record>> = vec![Vec::new(); nodes.len()];
+        for (binary, tests) in &self.binaries {
+            let selected: Vec<Vec<_>> =
+                nodes.iter().map(|node| selected_by(node, tests).collect()).collect();
+            let mut names: Vec<&str> =
+                selected.iter().flatten().filter(|(_, ignored)| !ignored).map(|it| it.0).collect();
+            names.sort_unstable();
+            names.dedup();
+            // Given no name, libtest runs every test.
+            let records =
+                if names.is_empty() { Vec::new() } else { self.run_tests(binary, &names) };
+            let ran: HashMap<&str, Record> = names.into_iter().zip(records).collect();
+            let record = |name: &str| {
+                ran.get(name).cloned().unwrap_or_else(|| Record::new(name, TestResult::Skipped))
+            };
+            for (records, selected) in found.iter_mut().zip(selected) {
+                records.extend(selected.into_iter().map(|(name, _)| record(name)));
+            }
+        }
+        let attempt = |(node, mut records): (&&str, Vec<Record>)| {
+            let is_broken =
+                records.iter().any(|record| matches!(record.result, TestResult::Broken(_)));
+            if records.is_empty() {
+                records.extend(
+                    self.unlisted
+                        .clone()
+                        .map(|record| Record { name: (*node).to_owned(), ..record }),
+                );
+            }
+            Attempt {
+                records,
+                standing: if is_broken { Standing::Suspect } else { Standing::Settled },
+            }
+        };
+        nodes.iter().zip(found).map(attempt).collect()
+    }
+}
+
+/// The test of that name, and those in the module of that name.
+fn selected_by<'t>(
+    node: &'t str,
+    tests: &'t BTreeMap<String, bool>,
+) -> impl Iterator<Item = (&'t str, bool)> {
+    let alike = tests
+        .range(node.to_owned()..)
+        .map_while(move |(name, ignored)| Some((name, name.strip_prefix(node)?, ignored)));
+    alike
+        .filter(|(_, rest, _)| rest.is_empty() || rest.starts_with("::"))
+        .map(|(name, _, ignored)| (&**name, *ignored))
+}
+
+#[derive(Default)]
+struct Transcript<'n> {
+    asked: HashSet<&'n str>,
+    /// The last lines that each failed test printed before its backtrace.
+    printed: HashMap<&'n str, VecDeque<String>>,
+    printing: Option<&'n str>,
+    /// The names under the last `failures:`.
+    failures: HashSet<&'n str>,
+    last_line: String,
+}
+
+impl Transcript<'_> {
+    fn take(&mut self, line: &str) {
+        let asked = |name: Option<&str>| self.asked.get(name?).copied();
+        if let Some(name) =
+            asked(line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----")))
+        {
+            self.printing = Some(name);
+        } else if line == "failures:" {
+            (self.printing, self.failures) = (None, HashSet::new());
+        } else if line == "stack backtrace:" || line.starts_with("note: run with `RUST_BACKTRACE") {
+            self.printing = None;
+        } else if let Some(name) = self.printing {
+            let lines = self.printed.entry(name).or_default();
+            lines.drain(..lines.len().saturating_sub(KEPT_LINES));
+            lines.push_back(excerpt(line, 0, KEPT_LINE_BYTES));
+        } else {
+            self.failures.extend(asked(line.strip_prefix("    ")));
+        }
+        if !line.is_empty() {
+            self.last_line = excerpt(line, 0, KEPT_LINE_BYTES);
+        }
+    }
+
+    fn is_borne_out_by(&self, ending: &Ending) -> bool {
+        let failed = self.failures.len();
+        let (word, code) = if failed == 0 { ("ok", 0) } else { ("FAILED", FAILURE_EXIT_CODE) };
+        let counts = format!(
+            "test result: {word}. {} passed; {failed} failed; 0 ignored;",
+            self.asked.len() - failed
+        );
+        matches!(ending, Ending::Exited(exit) if *exit == code)
+            && self.last_line.starts_with(&counts)
+    }
+
+    fn record(&self, name: &str, binary: &Binary, root: &Path) -> Record {
+        if !self.failures.contains(name) {
+            return Record::new(name, TestResult::Passed);
+        }
+        let lines: Vec<&str> =
+            self.printed.get(name).into_iter().flatten().map(String::as_str).collect();
+        // The path is relative to the workspace, which is the package's folder or one above it.
+        let location = lines.iter().rev().find_map(|line| {
+            let (_, place) = line.strip_suffix(':')?.split_once(" panicked at ")?;
+            let (file, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
+            let file = binary
+                .folder
+                .ancestors()
+                .map(|folder| folder.join(file))
+                .find(|it| it.is_file())?;
+            Location::quote(root, &file, line.parse().ok()?)
+        });
+        Record {
+            output: last_lines(&lines.join("\n")),
+            location,
+            ..Record::new(name, TestResult::Failed)
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The `cargo-test` probe.
+//!
+//! Cargo is run once, to build. A stand-in for its target runner notes each test binary with the
+//! folder and environment that cargo gives it, and the binaries are then run directly.
+
+mod libtest;
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::execution::Execution;
+use super::testing::{Runner, Selection, TestProbe};
+use super::{Account, Kind, Method, Nesting, Site};
+use crate::process::{self, Ending, Finished, TempFolder};
+use crate::search::read_text;
+use crate::text::quoted;
+use crate::yaml::{Checked, Keys};
+use libtest::{Binary, Suite};
+
+/// Writes the folder, the binary and the environment to a file in `$0`. Some shells drop variables
+/// such as `CARGO_BIN_EXE_my-tool`, which `/proc` still has.
+const NOTE_TAKER: &str =
+    r#"{ printf '%s\0' "$PWD" "$1"; cat /proc/$$/environ 2>/dev/null || env -0; } >"$0/$$""#;
+
+/// Found when the test `module::name`, or every test of a module, ran under cargo and passed.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct CargoTest {
+    #[serde(flatten)]
+    selection: Selection,
+    /// The package to test. Without it, the whole workspace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<String>,
+    /// `lib`, or the name of one target. Without it, every target that has tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    /// Cargo features to turn on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    features: Vec<String>,
+    #[serde(flatten)]
+    execution: Execution,
+}
+
+impl Kind for CargoTest {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let selection = Selection::read(keys);
+        let (package, target) = (keys.optional("package"), keys.optional("target"));
+        let (features, execution) = (keys.or_default("features"), Execution::read(keys));
+        Ok(Self { selection: selection?, package, target, features, execution })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Test(self)
+    }
+}
+
+impl TestProbe for CargoTest {
+    fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    fn batch_key(&self, site: &Site<'_>) -> String {
+        format!(
+            "{} {:?} {:?} {:?}",
+            self.execution.key(site),
+            self.package,
+            self.target,
+            self.features
+        )
+    }
+
+    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
+        let notes = TempFolder::new()
+            .map_err(|error| format!("no temporary folder could be made: {error}"))?;
+        let stand_in = json!(["sh", "-c", NOTE_TAKER, notes.path().to_string_lossy()]);
+        let mut build = self.execution.command("cargo", site)?;
+        build.args(["test", "--quiet", "--color=never", "--config"]);
+        build.arg(format!("target.'cfg(all())'.runner={stand_in}"));
+        // A runner of the project's own wins over ours. It must then run nothing.
+        build.args(self.packages(site)).args(self.targets(site)?).args(["--", "--list"]);
+        let timeout = self.execution.timeout(site);
+        succeeded("the tests could not be built: cargo", &process::run(&mut build, timeout))?;
+        let binaries = Binary::noted_in(notes.path())
+            .map_err(|error| format!("the test binaries were not noted: {error}"))?;
+        if binaries.is_empty() {
+            return Err("cargo gave no test binary; a target runner of the project's own needs a `junit` or `command` probe".into());
+        }
+        Ok(Box::new(Suite::list(binaries, site.root(), timeout)))
+    }
+
+    fn by_hand(&self, site: &Site<'_>) -> String {
+        // Asking cargo for a target's kind would execute, so a name is taken for a test's.
+        let target = match self.target.as_deref() {
+            None => "--tests".to_owned(),
+            Some("lib") => "--lib".to_owned(),
+            Some(name) => format!("--test={name}"),
+        };
+        let packages = self.packages(site);
+        let words = ["cargo", "test"].into_iter().chain(packages.iter().map(String::as_str));
+        self.execution.by_hand(words.chain([&target, "--", &self.selection.node]))
+    }
+}
+
+impl CargoTest {
+    /// The arguments that choose packages and features. In a member's folder, cargo's default
+    /// holds: a test of the same name in another member must not stand in for a lost one.
+    fn packages(&self, site: &Site<'_>) -> Vec<String> {
+        let is_workspace = |folder: &Path| {
+            let manifest = read_text(&folder.join("Cargo.toml")).unwrap_or_default();
+            manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+        };
+        let packages = match &self.package {
+            Some(package) => Some(format!("--package={package}")),
+            None => self
+                .execution
+                .folder(site)
+                .is_ok_and(|it| is_workspace(&it))
+                .then(|| "--workspace".to_owned()),
+        };
+        let features = self.features.iter().map(|feature| format!("--features={feature}"));
+        packages.into_iter().chain(features).collect()
+    }
+
+    /// The arguments that choose targets. Only cargo knows what kind of target a name is.
+    fn targets(&self, site: &Site<'_>) -> Result<Vec<String>, Account> {
+        let name = match self.target.as_deref() {
+            None => return Ok(vec!["--tests".to_owned()]),
+            Some(lib) if lib.eq_ignore_ascii_case("lib") => return Ok(vec!["--lib".to_owned()]),
+            Some(name) => name,
+        };
+        let metadata = self.metadata(site)?;
+        let all = |list: &Value| list.as_array().cloned().unwrap_or_default();
+        let is_chosen = |package: &Value| {
+            self.package.as_ref().is_none_or(|chosen| package["name"] == **chosen)
+        };
+        let targets = all(&metadata["packages"])
+            .into_iter()
+            .filter(is_chosen)
+            .flat_map(|package| all(&package["targets"]));
+        let flag = |target: Value| match target["kind"][0].as_str() {
+            Some(kind @ ("test" | "bin" | "example" | "bench")) => format!("--{kind}={name}"),
+            _ => "--lib".to_owned(),
+        };
+        let mut flags: Vec<String> =
+            targets.filter(|target| target["name"] == name).map(flag).collect();
+        flags.sort();
+        flags.dedup();
+        if flags.is_empty() {
+            return Err(format!(
+                "cargo knows no target {}; `target` is `lib` or a target's name",
+                quoted(name)
+            )
+            .into());
+        }
+        Ok(flags)
+    }
+
+    fn metadata(&self, site: &Site<'_>) -> Result<Value, Account> {
+        let (mut cargo, mut printed) = (self.execution.command("cargo", site)?, String::new());
+        cargo.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
+        let finished =
+            process::run_reading(&mut cargo, self.execution.timeout(site), &mut |line| {
+                printed.push_str(line)
+            });
+        succeeded("`cargo metadata`", &finished)?;
+        Ok(serde_json::from_str(&printed)
+            .map_err(|error| format!("`cargo metadata` printed no JSON: {error}"))?)
+    }
+}
+
+fn succeeded(subject: &str, finished: &Finished) -> Result<(), Account> {
+    match &finished.ending {
+        Ending::Exited(0) => Ok(()),
+        ending => Err(Account::from(format!("{subject} {ending}")).with_output(finished.output())),
+    }
+}

@@ -1,0 +1,115 @@
+//! The `command` probe.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::execution::{Execution, Run};
+use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
+use crate::pattern::Pattern;
+use crate::process::{self, Ending, Finished};
+use crate::text::quoted;
+use crate::yaml::{Checked, Keys, Located};
+
+const DEFAULT_FAIL_CODES: &[u32] = &[1];
+
+/// Found when the command exits 0, and prints what it must.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct Command {
+    run: Run,
+    /// A pattern that some line of standard output must match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stdout: Option<Pattern>,
+    /// The exit codes that mean "no". Without it, 1. Any other is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fail_codes: Option<Vec<u32>>,
+    #[serde(flatten)]
+    execution: Execution,
+}
+
+impl Kind for Command {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let run = keys.required("run");
+        let stdout = keys.optional("stdout");
+        let fail_codes: Option<Vec<Located<u32>>> = keys.optional("fail_codes");
+        for code in fail_codes.iter().flatten().filter(|code| !(1..=255).contains(&code.value)) {
+            let message = format!("`fail_codes` takes codes from 1 to 255, not {}", code.value);
+            keys.faults.add(
+                code.span,
+                message,
+                "exit 0 means found; to forbid it, use a `not` probe",
+            );
+        }
+        let fail_codes = fail_codes.map(|codes| codes.iter().map(|code| code.value).collect());
+        let execution = Execution::read(keys);
+        Ok(Self { run: run?, stdout, fail_codes, execution })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Execute(self)
+    }
+
+    fn notes(&self, _: &Site<'_>) -> Vec<Note> {
+        vec![Note::counted("run it by hand", [self.execution.by_hand(self.run.words())])]
+    }
+}
+
+impl Direct for Command {
+    fn observe(&self, site: &Site<'_>) -> Observation {
+        let mut command = match self.run.command(&self.execution, site) {
+            Ok(command) => command,
+            Err(why) => return Observation::unknown(why),
+        };
+        let timeout = self.execution.timeout(site);
+        let Some(pattern) = &self.stdout else {
+            return self.conclude(&process::run(&mut command, timeout), Ok(true));
+        };
+        let mut matched = Ok(false);
+        let finished = process::run_reading(&mut command, timeout, &mut |line| {
+            if matched != Ok(true) {
+                match pattern.find(line) {
+                    Ok(None) => {}
+                    other => matched = other.map(|_| true),
+                }
+            }
+        });
+        if matched == Ok(false) && !finished.every_line_was_read {
+            matched = Err("a line is over the limit of 16 MiB".to_owned());
+        }
+        self.conclude(&finished, matched)
+    }
+
+    fn activity(&self) -> Option<String> {
+        Some(self.run.quoted())
+    }
+}
+
+impl Command {
+    fn conclude(&self, finished: &Finished, printed_enough: Result<bool, String>) -> Observation {
+        let ended = format!("{} {}", self.run.quoted(), finished.ending);
+        let with_output = |summary: String| Account::from(summary).with_output(finished.output());
+        let pattern = self.stdout.as_ref().map(|pattern| quoted(pattern.as_str()));
+        let Ending::Exited(code) = finished.ending else {
+            return Observation::unknown(with_output(ended));
+        };
+        let fail_codes = self.fail_codes.as_deref().unwrap_or(DEFAULT_FAIL_CODES);
+        match (code, pattern, printed_enough) {
+            (0, None, _) => Observation::found(ended),
+            (0, Some(pattern), Ok(true)) => {
+                Observation::found(format!("{ended} and printed a match for {pattern}"))
+            }
+            (0, Some(pattern), Ok(false)) => Observation::not_found(with_output(format!(
+                "{ended}, but printed no match for {pattern}"
+            ))),
+            (0, Some(_), Err(why)) => Observation::unknown(with_output(format!(
+                "{ended}, but its output could not be searched: {why}"
+            ))),
+            _ if fail_codes.contains(&code.unsigned_abs()) => {
+                Observation::not_found(with_output(ended))
+            }
+            _ => Observation::unknown(with_output(format!(
+                "{ended}, which is not among its `fail_codes`"
+            ))),
+        }
+    }
+}

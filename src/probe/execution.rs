@@ -1,0 +1,164 @@
+//! What the probes that execute have in common: where, with what environment and for how long.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Site;
+use crate::path::RootPath;
+use crate::process;
+use crate::text::quoted;
+use crate::timeout::Timeout;
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
+
+/// What holds for every probe that does not say otherwise.
+#[derive(Debug, Default, JsonSchema)]
+pub(crate) struct Defaults {
+    /// How long a process may run. Without it, 10 minutes.
+    pub(super) timeout: Option<Timeout>,
+    /// The interpreter for pytest: a name on PATH, or a path from the root.
+    pub(super) python: Option<String>,
+}
+
+impl FromYaml for Defaults {
+    fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
+        Keys::read(node, faults, "`defaults`", |keys| {
+            Ok(Self { timeout: keys.optional("timeout"), python: keys.optional("python") })
+        })
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub(super) struct Execution {
+    /// The folder to run in. Without it, the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cwd: Option<RootPath>,
+    /// Variables to add to the environment.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    env: BTreeMap<String, String>,
+    /// How long the process may run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeout: Option<Timeout>,
+}
+
+impl Execution {
+    pub(super) fn read(keys: &Keys<'_>) -> Self {
+        Self {
+            cwd: keys.optional("cwd"),
+            env: keys.or_default("env"),
+            timeout: keys.optional("timeout"),
+        }
+    }
+
+    pub(super) fn timeout(&self, site: &Site<'_>) -> Timeout {
+        self.timeout.or(site.defaults.timeout).unwrap_or_default()
+    }
+
+    /// The folder to run in, with no links in its path.
+    pub(super) fn folder(&self, site: &Site<'_>) -> Result<PathBuf, String> {
+        let Some(cwd) = &self.cwd else { return Ok(site.root().to_owned()) };
+        match site.tree.resolve(cwd.as_path())? {
+            Some((real, kind)) if kind.is_dir() => {
+                Ok(site.root().components().chain(real.components()).collect())
+            }
+            _ => Err(format!("`cwd` is {}, which is not a folder", quoted(cwd.as_str()))),
+        }
+    }
+
+    pub(super) fn command(
+        &self,
+        program: impl AsRef<OsStr>,
+        site: &Site<'_>,
+    ) -> Result<std::process::Command, String> {
+        let (mut command, folder) = (process::command(program), self.folder(site)?);
+        command.env("PWD", &folder).current_dir(folder).envs(&self.env);
+        Ok(command)
+    }
+
+    /// Equal for two probes exactly when they would run in the same way.
+    pub(super) fn key(&self, site: &Site<'_>) -> String {
+        format!("{:?} {:?} {}", self.folder(site), self.env, self.timeout(site))
+    }
+
+    /// A line for a shell that stands in the root.
+    pub(super) fn by_hand<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> String {
+        let cd = self.cwd.iter().map(|cwd| format!("cd {} &&", shell_word(cwd.as_str())));
+        let env = self.env.iter().map(|(name, value)| format!("{name}={}", shell_word(value)));
+        cd.chain(env).chain(words.into_iter().map(shell_word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+}
+
+/// A list runs without a shell. A string runs under `sh -c`.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(crate) enum Run {
+    Shell(String),
+    Words(Vec<String>),
+}
+
+impl Run {
+    /// The program, then its arguments.
+    pub(crate) fn words(&self) -> Vec<&str> {
+        match self {
+            Self::Shell(script) => vec!["sh", "-c", script],
+            Self::Words(words) => words.iter().map(String::as_str).collect(),
+        }
+    }
+
+    pub(super) fn command(
+        &self,
+        execution: &Execution,
+        site: &Site<'_>,
+    ) -> Result<std::process::Command, String> {
+        let words = self.words();
+        let (program, arguments) = words.split_first().ok_or("`run` is empty")?;
+        let mut command = execution.command(program, site)?;
+        command.args(arguments);
+        Ok(command)
+    }
+
+    /// The command as evidence names it.
+    pub(crate) fn quoted(&self) -> String {
+        match self {
+            Self::Shell(script) => quoted(&script.trim().replace('\n', "; ")),
+            Self::Words(words) => {
+                quoted(&words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+            }
+        }
+    }
+}
+
+impl FromYaml for Run {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        let empty =
+            || Err(faults.add(node.span, format!("`{key}` is empty"), "name a program to run"));
+        match node.elements() {
+            // A blank script exits 0.
+            None if node.is_null()
+                || node.text().is_some_and(|script| script.trim().is_empty()) =>
+            {
+                empty()
+            }
+            None => String::from_yaml(node, faults, key).map(Self::Shell),
+            Some([]) => empty(),
+            Some([program, ..]) if program.text() == Some("") => empty(),
+            Some(words) => {
+                let word = |word: &Node| {
+                    word.text().map_or_else(
+                        || String::from_yaml(word, faults, key),
+                        |text| Ok(text.to_owned()),
+                    )
+                };
+                words.iter().map(word).collect::<Checked<_>>().map(Self::Words)
+            }
+        }
+    }
+}

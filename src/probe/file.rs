@@ -1,0 +1,86 @@
+//! The `file` probe.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Direct, Kind, Method, Nesting, Note, Observation, Site};
+use crate::path::RootPath;
+use crate::search::{Entry, Reach, SourceFile, Target, Tree, Walk};
+use crate::text::quoted;
+use crate::yaml::{Checked, Keys};
+
+/// Found when the path exists, or the glob matches something. What git ignores exists too.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct File {
+    /// A file, a folder or a glob.
+    path: RootPath,
+}
+
+impl Kind for File {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        Ok(Self { path: keys.required("path")? })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Read(self)
+    }
+
+    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+        match self.matches(&site.tree, usize::MAX) {
+            Ok(paths) => {
+                vec![Note::counted("matches", paths.iter().map(|path| path.display().to_string()))]
+            }
+            Err(_) => Vec::new(),
+        }
+    }
+}
+
+impl Direct for File {
+    fn observe(&self, site: &Site<'_>) -> Observation {
+        match self.matches(&site.tree, 1).as_deref() {
+            Ok([first, ..]) => {
+                Observation::found(format!("{} exists", quoted(&first.to_string_lossy())))
+            }
+            Ok([]) => {
+                Observation::not_found(format!("{} does not exist", quoted(self.path.as_str())))
+            }
+            Err(why) => Observation::unknown(why.as_str()),
+        }
+    }
+}
+
+impl File {
+    /// Up to `most` matches in path order. With none, a place that could not be seen is an error.
+    fn matches(&self, tree: &Tree, most: usize) -> Result<Vec<PathBuf>, String> {
+        let target = Target::new(&tree.root, &self.path)?;
+        let real = match tree.resolve(&target.base)? {
+            Some(_) if !target.is_glob() => return Ok(vec![self.path.as_str().into()]),
+            Some((real, kind)) if kind.is_dir() => real,
+            _ => return Ok(Vec::new()),
+        };
+        let is_report = |path: &Path| {
+            SourceFile::read(&tree.root, path, Reach::Glob).is_ok_and(|file| file.is_report())
+        };
+        let (mut matches, mut doubt) = (Vec::new(), None);
+        tree.walk(&target.base, &real, Walk::Everything, &mut |path, entry| {
+            let is_match = matches.len() < most && target.names(path);
+            match entry {
+                Entry::File if is_match && is_report(path) => {}
+                Entry::File | Entry::Folder | Entry::Special if is_match => {
+                    matches.push(path.to_owned())
+                }
+                Entry::Unseen { why, is_folder }
+                    if is_match || is_folder && target.reaches_into(path) =>
+                {
+                    doubt.get_or_insert(why);
+                }
+                _ => {}
+            }
+            matches.len() < most && target.reaches_into(path)
+        });
+        doubt.filter(|_| matches.is_empty()).map_or(Ok(matches), Err)
+    }
+}

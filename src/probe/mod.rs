@@ -1,0 +1,192 @@
+//! Probes: the ways of observing a claim.
+//!
+//! A probe is given a [`Site`] and nothing else. It never sees its item, so no rationale can sway it.
+
+mod all;
+mod any;
+mod cargo_test;
+mod command;
+mod execution;
+mod explain;
+mod file;
+mod grep;
+mod not;
+mod observation;
+mod plan;
+mod pytest;
+mod testing;
+mod todo;
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub(crate) use execution::Defaults;
+pub(crate) use explain::{Explanation, explain};
+pub(crate) use observation::{Account, Basis};
+pub use observation::{Evidence, Observation, Unknown};
+pub(crate) use plan::{Observed, Question, Settings, observe};
+
+use crate::search::{Findings, Search, Tree};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Node, keyword};
+use explain::Note;
+use testing::TestProbe;
+
+const MAX_NESTING: usize = 32;
+
+/// Declares the probe types: the enum, and the table that a rubric's `type` is looked up in.
+macro_rules! probes {
+    ($($name:literal => $module:ident::$kind:ident,)*) => {
+        /// How a claim is observed.
+        #[derive(Debug, Serialize, JsonSchema)]
+        #[serde(tag = "type")]
+        pub(crate) enum Probe {
+            $(#[serde(rename = $name)] $kind($module::$kind),)*
+        }
+
+        type Reader = fn(&Keys<'_>, Nesting) -> Checked<Probe>;
+
+        const READERS: &[(&str, Reader)] =
+            &[$(($name, |keys, nesting| $module::$kind::read(keys, nesting).map(Probe::$kind)),)*];
+
+        impl Probe {
+            /// The probe's `type`.
+            pub(crate) fn name(&self) -> &'static str {
+                match self { $(Self::$kind(_) => $name,)* }
+            }
+
+            fn kind(&self) -> &dyn Kind {
+                match self { $(Self::$kind(probe) => probe,)* }
+            }
+        }
+    };
+}
+
+probes! {
+    "grep" => grep::Grep,
+    "file" => file::File,
+    "pytest" => pytest::Pytest,
+    "cargo-test" => cargo_test::CargoTest,
+    "command" => command::Command,
+    "all" => all::All,
+    "any" => any::Any,
+    "not" => not::Not,
+    "todo" => todo::Todo,
+}
+
+/// Where probes look.
+pub(crate) struct Site<'a> {
+    pub(crate) tree: Tree,
+    pub(crate) defaults: &'a Defaults,
+}
+
+impl Site<'_> {
+    fn root(&self) -> &Path {
+        &self.tree.root
+    }
+}
+
+/// A type of probe.
+trait Kind {
+    fn read(keys: &Keys<'_>, nesting: Nesting) -> Checked<Self>
+    where
+        Self: Sized;
+
+    fn method(&self) -> Method<'_>;
+
+    /// What `explain` shows beside the observation. It executes nothing.
+    fn notes(&self, _: &Site<'_>) -> Vec<Note> {
+        Vec::new()
+    }
+}
+
+/// How a probe is observed, which decides when.
+#[derive(Clone, Copy)]
+enum Method<'p> {
+    /// In the one pass over the tree.
+    Search(&'p dyn Searching),
+    /// By itself, before anything executes.
+    Read(&'p dyn Direct),
+    /// By itself, in rubric order, and not under `--no-exec`.
+    Execute(&'p dyn Direct),
+    /// With the other tests of its runner, and not under `--no-exec`.
+    Test(&'p dyn TestProbe),
+    /// From its parts.
+    Combine(&'p dyn Combining),
+}
+
+trait Searching: Search {
+    fn conclude(&self, findings: Findings) -> Observation;
+}
+
+trait Direct {
+    fn observe(&self, site: &Site<'_>) -> Observation;
+
+    /// What a person who waits for it is told is running, if the probe's type says too little.
+    fn activity(&self) -> Option<String> {
+        None
+    }
+}
+
+trait Combining {
+    fn parts(&self) -> &[Probe];
+
+    fn combine(&self, parts: &[Observation]) -> Observation;
+
+    /// Whether a part that is not found counts towards "found".
+    fn inverts(&self) -> bool {
+        false
+    }
+}
+
+/// Where a probe stands among `all`, `any` and `not`.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
+    /// Under an odd number of `not`s.
+    negated: bool,
+}
+
+impl Probe {
+    fn read(node: &Node, faults: &Faults, nesting: Nesting) -> Checked<Self> {
+        if nesting.depth > MAX_NESTING {
+            let message = format!("probes are nested more than {MAX_NESTING} deep");
+            return Err(faults.add(node.span, message, "split the claim into several items"));
+        }
+        Keys::read(node, faults, "a probe", |keys| {
+            let kind = keys
+                .need("type")
+                .and_then(|kind| Ok((kind, keyword(kind, faults, "type", READERS)?)));
+            let (kind, read) = kind.inspect_err(|_| keys.abandon())?;
+            keys.call_it(format!("a probe of type `{}`", kind.key().trim().to_lowercase()));
+            read(keys, nesting)
+        })
+    }
+
+    /// The probes that this one is made of.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self.kind().method() {
+            Method::Combine(probe) => probe.parts(),
+            _ => &[],
+        }
+    }
+
+    /// The probe's keys as JSON, less those at their default. How it was laid out leaves no trace.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+}
+
+impl FromYaml for Probe {
+    fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
+        Self::read(node, faults, Nesting::default())
+    }
+}
+
+/// Reads the list under `of`.
+fn read_parts(keys: &Keys<'_>, nesting: Nesting) -> Checked<Vec<Probe>> {
+    let (node, inner) = (keys.need("of")?, Nesting { depth: nesting.depth + 1, ..nesting });
+    let parts = crate::yaml::list(node, |part| Probe::read(part, keys.faults, inner))?;
+    Ok(crate::yaml::NonEmpty::check(parts, node, keys.faults, "of")?.0)
+}

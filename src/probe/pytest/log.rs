@@ -1,0 +1,201 @@
+//! Turns what the plugin logged into records.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::probe::testing::{Attempt, Record, Standing, TestResult};
+use crate::process::{Ending, Finished, last_lines};
+use crate::search::Location;
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+enum Event {
+    Loaded,
+    Collected { test: String, nodes: Vec<usize> },
+    NotCollected { nodes: Vec<usize>, problem: Problem },
+    CollectionEnded,
+    Started { test: String },
+    Passed { test: String },
+    Problem { test: String, problem: Problem },
+    Ended { test: String },
+}
+
+#[derive(Clone, Deserialize)]
+struct Problem {
+    kind: ProblemKind,
+    #[serde(default)]
+    output: String,
+    place: Option<(PathBuf, usize)>,
+}
+
+/// The gravest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum ProblemKind {
+    Failed,
+    Import,
+    Fixture,
+    NeverRan,
+    Flaky,
+    Skipped,
+    Deselected,
+}
+
+#[derive(Default)]
+struct Test {
+    starts: usize,
+    ends: usize,
+    passed: bool,
+    problem: Option<Problem>,
+}
+
+#[derive(Default)]
+struct Node {
+    tests: Vec<String>,
+    not_collected: Vec<Problem>,
+}
+
+#[derive(Default)]
+struct Events {
+    loaded: bool,
+    collection_ended: bool,
+    nodes: HashMap<usize, Node>,
+    tests: BTreeMap<String, Test>,
+}
+
+pub(super) struct Log {
+    events: Events,
+    finished: Finished,
+}
+
+impl Log {
+    pub(super) fn read(path: &Path, finished: Finished) -> Result<Self, String> {
+        let unreadable =
+            |error: &dyn std::fmt::Display| format!("the log of the run is unreadable: {error}");
+        let mut events = Events::default();
+        for line in BufReader::new(File::open(path).map_err(|error| unreadable(&error))?).lines() {
+            let line = line.map_err(|error| unreadable(&error))?;
+            events.take(serde_json::from_str(&line).map_err(|error| unreadable(&error))?);
+        }
+        Ok(Self { events, finished })
+    }
+
+    pub(super) fn attempt(&self, number: usize, node: &str, root: &Path) -> Attempt {
+        let (ending, output) = (&self.finished.ending, || self.finished.output());
+        if !self.events.loaded {
+            let why = match ending {
+                Ending::Failed(_) => format!(
+                    "could not run: Python {ending}; `defaults.python` names the interpreter"
+                ),
+                _ => format!(
+                    "could not run: `python -m pytest` {ending} before it started; is pytest installed?"
+                ),
+            };
+            return Attempt::broken(node, why, output(), Standing::Settled);
+        }
+        let empty = Node::default();
+        let Node { tests, not_collected } = self.events.nodes.get(&number).unwrap_or(&empty);
+        let mut judged: Vec<_> =
+            not_collected.iter().map(|problem| problem.judge(node, root)).collect();
+        let mut tests: Vec<_> =
+            tests.iter().filter_map(|name| self.events.tests.get_key_value(name)).collect();
+        // Each xdist worker collects every test, in an order of its own.
+        tests.sort_by_key(|(name, _)| *name);
+        tests.dedup_by_key(|(name, _)| *name);
+        judged.extend(tests.into_iter().map(|(name, test)| self.judge(name, test, root)));
+        if !self.events.collection_ended {
+            let why = format!("could not run: pytest {ending} before it had collected the tests");
+            judged.push((Record::broken(node, why, output()), Standing::Unreached));
+        }
+        // The test that stopped the run says more than those that it kept from running.
+        judged.sort_by_key(|(_, standing)| *standing == Standing::Unreached);
+        let standing =
+            judged.iter().map(|(_, standing)| *standing).max().unwrap_or(Standing::Settled);
+        Attempt { records: judged.into_iter().map(|(record, _)| record).collect(), standing }
+    }
+
+    fn judge(&self, name: &str, test: &Test, root: &Path) -> (Record, Standing) {
+        // A parameter's id may hold a time or an absolute path.
+        let name = name
+            .find("::")
+            .and_then(|at| Some(&name[..at + name[at..].find('[')?]))
+            .unwrap_or(name);
+        let stopped = |what: &str, standing| {
+            let why = format!("{what}: pytest {}", self.finished.ending);
+            (Record::broken(name, why, self.finished.output()), standing)
+        };
+        match &test.problem {
+            Some(failure) if failure.kind == ProblemKind::Failed => failure.judge(name, root),
+            _ if test.ends < test.starts => {
+                stopped("started but did not finish", Standing::Suspect)
+            }
+            Some(problem) => problem.judge(name, root),
+            None if test.passed => (Record::new(name, TestResult::Passed), Standing::Settled),
+            None if test.starts > 0 => stopped("was set up but never called", Standing::Suspect),
+            None => stopped("was collected but never ran", Standing::Unreached),
+        }
+    }
+}
+
+impl Events {
+    fn take(&mut self, event: Event) {
+        match event {
+            Event::Loaded => self.loaded = true,
+            Event::CollectionEnded => self.collection_ended = true,
+            Event::Collected { test, nodes } => {
+                nodes
+                    .iter()
+                    .for_each(|node| self.nodes.entry(*node).or_default().tests.push(test.clone()));
+                self.test(test);
+            }
+            Event::NotCollected { nodes, problem } => {
+                nodes.iter().for_each(|node| {
+                    self.nodes.entry(*node).or_default().not_collected.push(problem.clone())
+                });
+            }
+            Event::Started { test } => self.test(test).starts += 1,
+            Event::Ended { test } => self.test(test).ends += 1,
+            Event::Passed { test } => self.test(test).passed = true,
+            Event::Problem { test, problem } => {
+                let gravest = &mut self.test(test).problem;
+                if gravest.as_ref().is_none_or(|gravest| problem.kind < gravest.kind) {
+                    *gravest = Some(problem);
+                }
+            }
+        }
+    }
+
+    fn test(&mut self, name: String) -> &mut Test {
+        self.tests.entry(name).or_default()
+    }
+}
+
+impl Problem {
+    fn judge(&self, name: &str, root: &Path) -> (Record, Standing) {
+        let broken = |why: &str, standing| (TestResult::Broken(why.to_owned()), standing);
+        let (result, standing) = match self.kind {
+            ProblemKind::Failed => (TestResult::Failed, Standing::Settled),
+            ProblemKind::Skipped | ProblemKind::Deselected => {
+                (TestResult::Skipped, Standing::Settled)
+            }
+            ProblemKind::Import => broken("could not be imported or collected", Standing::Suspect),
+            ProblemKind::Fixture => {
+                broken("has an error in its set-up or tear-down", Standing::Suspect)
+            }
+            ProblemKind::NeverRan => broken("was never called", Standing::Settled),
+            ProblemKind::Flaky => {
+                broken("failed, and passed only when it was run again", Standing::Settled)
+            }
+        };
+        let place = self.place.as_ref().filter(|_| self.kind == ProblemKind::Failed);
+        let location = place.and_then(|(file, line)| Location::quote(root, file, *line));
+        (
+            Record { name: name.to_owned(), result, output: last_lines(&self.output), location },
+            standing,
+        )
+    }
+}

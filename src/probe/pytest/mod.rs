@@ -1,0 +1,181 @@
+//! The `pytest` probe.
+//!
+//! One missing node id stops a whole pytest run, and its JUnit report cannot be mapped back to
+//! ids. So pytest is given files, and a plugin of ours selects the tests and logs what they do.
+
+mod log;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+
+use super::execution::Execution;
+use super::testing::{Attempt, Runner, Selection, Standing, TestProbe, node_file, split_node};
+use super::{Account, Kind, Method, Nesting, Site};
+use crate::process::{self, TempFolder};
+use crate::yaml::{Checked, Keys};
+use log::Log;
+
+const PLUGIN: &str = "rubric_audit_plugin";
+/// pytest takes its configuration and its root from the nearest folder that has one of these.
+const CONFIGURATION_FILES: &[&str] = &[
+    "pytest.toml",
+    ".pytest.toml",
+    "pytest.ini",
+    ".pytest.ini",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+    "setup.py",
+];
+
+/// Found when the tests of `FILE[::NAME]` ran under pytest and passed.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct Pytest {
+    #[serde(flatten)]
+    selection: Selection,
+    #[serde(flatten)]
+    execution: Execution,
+}
+
+impl Kind for Pytest {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let (selection, execution) = (Selection::read_with_file(keys), Execution::read(keys));
+        Ok(Self { selection: selection?, execution })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Test(self)
+    }
+}
+
+impl TestProbe for Pytest {
+    fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    fn batch_key(&self, site: &Site<'_>) -> String {
+        let file = node_file(&self.selection.node, &self.execution, site).unwrap_or_default();
+        let is_configured =
+            |folder: &&Path| CONFIGURATION_FILES.iter().any(|name| folder.join(name).is_file());
+        // Given a folder and a file in it, some versions of pytest collect only the file.
+        let folder = file.is_dir().then_some(&file);
+        format!(
+            "{} {:?} {folder:?}",
+            self.execution.key(site),
+            file.ancestors().find(is_configured)
+        )
+    }
+
+    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
+        Ok(Box::new(Session { execution: &self.execution, site }))
+    }
+
+    fn by_hand(&self, site: &Site<'_>) -> String {
+        let folder = self.execution.folder(site).unwrap_or_default();
+        let near = |path: &Path| path.strip_prefix(&folder).unwrap_or(path).display().to_string();
+        let (written, name) = split_node(&self.selection.node);
+        let file = node_file(written, &self.execution, site)
+            .map_or_else(|_| written.to_owned(), |file| near(&file));
+        let node = name.map_or_else(|| file.clone(), |name| format!("{file}::{name}"));
+        self.execution.by_hand([&near(&python(site)), "-m", "pytest", &node])
+    }
+}
+
+/// `defaults.python`, else the root's `.venv`, else the active environment, else `python3`.
+fn python(site: &Site<'_>) -> PathBuf {
+    let own = Some(site.root().join(".venv")).filter(|venv| venv.join("bin").is_dir());
+    let active =
+        |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+    match site.defaults.python.as_ref().map(|python| python.replace('\\', "/")) {
+        Some(path) if path.contains('/') => site.root().join(path),
+        Some(name) => name.into(),
+        None => match own.or_else(|| active("VIRTUAL_ENV")) {
+            Some(environment) => environment.join("bin/python"),
+            None => {
+                let conda =
+                    active("CONDA_PREFIX").map(|environment| environment.join("bin/python"));
+                conda.filter(|python| python.exists()).unwrap_or_else(|| "python3".into())
+            }
+        },
+    }
+}
+
+struct Session<'s> {
+    execution: &'s Execution,
+    site: &'s Site<'s>,
+}
+
+impl Runner for Session<'_> {
+    fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
+        let files: Vec<_> =
+            nodes.iter().map(|node| node_file(node, self.execution, self.site)).collect();
+        let wanted = files.iter().zip(nodes).enumerate();
+        let wanted: Vec<_> = wanted
+            .filter_map(|(at, (file, node))| Some((at, file.as_deref().ok()?, split_node(node).1)))
+            .collect();
+        // Given no file, pytest would collect the whole project.
+        let log = if wanted.is_empty() { Err(String::new()) } else { self.start(&wanted) };
+        let attempt = |(at, (node, file)): (usize, (&&str, &Result<PathBuf, String>))| match file
+            .as_ref()
+            .and(log.as_ref())
+        {
+            Ok(log) => log.attempt(at, node, self.site.root()),
+            Err(why) => Attempt::broken(
+                node,
+                format!("could not run: {why}"),
+                String::new(),
+                Standing::Settled,
+            ),
+        };
+        nodes.iter().zip(&files).enumerate().map(attempt).collect()
+    }
+}
+
+impl Session<'_> {
+    /// Runs pytest once. Each node comes with its number, its file and its name.
+    fn start(&self, wanted: &[(usize, &Path, Option<&str>)]) -> Result<Log, String> {
+        let temp = self
+            .set_up(wanted)
+            .map_err(|error| format!("no temporary folder could be written: {error}"))?;
+        let mut command = self.execution.command(python(self.site), self.site)?;
+        let mut import_path = OsString::from(temp.path());
+        if let Some(inherited) =
+            process::variable(&command, "PYTHONPATH").filter(|it| !it.is_empty())
+        {
+            import_path.extend([":".into(), inherited]);
+        }
+        command.env("PYTHONPATH", import_path).env("PYTHONDONTWRITEBYTECODE", "1");
+        for (variable, name) in
+            [("COVERAGE_FILE", "coverage"), ("HYPOTHESIS_STORAGE_DIRECTORY", "hypothesis")]
+        {
+            if process::variable(&command, variable).is_none() {
+                command.env(variable, temp.path().join(name));
+            }
+        }
+        command.args(["-m", "pytest", "-p", PLUGIN, "-q", "--color=no", "--tb=short"]);
+        command.args(["--continue-on-collection-errors", "--maxfail=0", "-o"]);
+        command.arg(format!("cache_dir={}", temp.path().join("cache").display()));
+        let mut seen = std::collections::HashSet::new();
+        command.args(wanted.iter().map(|(_, file, _)| file).filter(|file| seen.insert(**file)));
+        let finished = process::run(&mut command, self.execution.timeout(self.site));
+        Log::read(&temp.path().join("log.jsonl"), finished)
+    }
+
+    fn set_up(&self, wanted: &[(usize, &Path, Option<&str>)]) -> io::Result<TempFolder> {
+        let temp = TempFolder::new()?;
+        let node = |(at, file, name): &(usize, &Path, Option<&str>)| {
+            json!([at, file.to_string_lossy(), name])
+        };
+        let request = json!({"root": self.site.root().to_string_lossy(), "nodes": wanted.iter().map(node).collect::<Vec<_>>()});
+        fs::write(temp.path().join("request.json"), request.to_string())?;
+        fs::write(temp.path().join("log.jsonl"), "")?;
+        fs::write(temp.path().join(format!("{PLUGIN}.py")), include_str!("plugin.py"))?;
+        Ok(temp)
+    }
+}

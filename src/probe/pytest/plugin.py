@@ -1,0 +1,208 @@
+"""Selects the tests that rubric-audit asks for, and logs what each of them does.
+
+It reads request.json and appends to log.jsonl, both beside this file. Every event is written at
+once, by the process that runs the test, so that a crash loses nothing and xdist needs no help.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Generator, Sequence
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import pytest
+
+HERE = Path(__file__).parent
+REQUEST = json.loads((HERE / "request.json").read_text(encoding="utf-8"))
+ROOT = Path(REQUEST["root"])
+LOG = os.open(HERE / "log.jsonl", os.O_WRONLY | os.O_APPEND)
+MOST_OUTPUT = 4000
+UNITTEST_FIXTURES = {"setUp", "tearDown", "asyncSetUp", "asyncTearDown"}
+
+# For each file or folder, the numbers of the nodes in it and the names that they ask for.
+WANTED: dict[Path, list[tuple[int, str | None]]] = {}
+for _number, _file, _name in REQUEST["nodes"]:
+    WANTED.setdefault(Path(_file), []).append((_number, _name))
+
+
+def log(event: str, **facts: object) -> None:
+    line = json.dumps({"event": event, **facts}, ensure_ascii=False) + "\n"
+    os.write(LOG, line.encode("utf-8", "replace"))
+
+
+def name_in_file(node: pytest.Item | pytest.Collector) -> str:
+    return node.nodeid.partition("::")[2]
+
+
+def is_within(name: str, outer: str) -> bool:
+    return name == outer or name.startswith((outer + "::", outer + "["))
+
+
+def selects(asked: str | None, name: str) -> bool:
+    """pytest escapes what is not ASCII in a parameter's id; the rubric need not."""
+    return asked is None or any(
+        is_within(name, spelling) for spelling in (asked, asked.encode("unicode_escape").decode())
+    )
+
+
+def nodes_of(item: pytest.Item) -> list[int]:
+    places = (item.path, *item.path.parents)
+    name = name_in_file(item)
+    return [n for place in places for n, asked in WANTED.get(place, ()) if selects(asked, name)]
+
+
+def nodes_lost_with(collector: pytest.Collector) -> list[int]:
+    name, path = name_in_file(collector), collector.path
+    return [
+        number
+        for place, nodes in WANTED.items()
+        if isinstance(collector, pytest.Session)
+        or path in (place, *place.parents)
+        or place in path.parents
+        for number, asked in nodes
+        if not name or asked is None or is_within(asked, name) or is_within(name, asked)
+    ]
+
+
+def ignore_bytecode_in_the_tree() -> None:
+    """Python trusts a cache whose source has the same size and was saved in the same second."""
+
+    def is_in_the_tree(source: object) -> bool:
+        path = Path(str(source))
+        return ROOT in path.parents and "site-packages" not in path.relative_to(ROOT).parts
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        if is_in_the_tree(loader.path):
+            return loader.source_to_code(loader.get_data(loader.path), loader.path)
+        return cached_code(loader, name)
+
+    def read_pyc(source: Path, *rest: object) -> object:
+        return None if is_in_the_tree(source) else cached_rewrite(source, *rest)
+
+    # A prefix hides every cache, at the price of compiling the libraries again. So it is only for
+    # the processes that tests start, and for a pytest whose own cache cannot be turned off.
+    prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(HERE / "bytecode")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    rewrite: Any = sys.modules.get("_pytest.assertion.rewrite")
+    if not hasattr(rewrite, "_read_pyc"):
+        sys.pycache_prefix = prefix
+        return
+    cached_code, cached_rewrite = SourceFileLoader.get_code, rewrite._read_pyc
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    rewrite._read_pyc = read_pyc
+
+
+class Recorder:
+    def __init__(self) -> None:
+        # Taken at collection: xdist changes an item's id later.
+        self.names: dict[pytest.Item, str] = {}
+        self.running: pytest.Item | None = None
+        self.error: pytest.ExceptionInfo[BaseException] | None = None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if not report.passed:
+            problem = describe("skipped" if report.skipped else "import", report)
+            log("not-collected", nodes=nodes_lost_with(collector), problem=problem)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        nodes = nodes_of(item)
+        if nodes:
+            self.names[item] = f"{os.path.relpath(item.path, ROOT)}::{name_in_file(item)}"
+            log("collected", test=self.names[item], nodes=nodes)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [item for item in items if item in self.names]
+        log("collection-ended")
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        problem = {"kind": "deselected", "output": "deselected by the project's pytest options"}
+        for item in items:
+            if item in self.names:
+                log("problem", test=self.names[item], problem=problem)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
+        if item not in self.names:
+            yield
+            return
+        self.running = item
+        log("started", test=self.names[item])
+        if (yield).excinfo is None:
+            log("ended", test=self.names[item])
+        self.running = None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        yield
+        self.error = call.excinfo
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self.running is None:
+            return
+        test, kind = self.names[self.running], self.classify(self.running, report)
+        if kind == "passed":
+            log("passed", test=test)
+        elif kind is not None:
+            frames = [frame for frame in self.frames() if frame.path == self.running.path]
+            place = [str(frames[-1].path), frames[-1].lineno + 1] if frames else None
+            log("problem", test=test, problem={**describe(kind, report), "place": place})
+
+    def frames(self) -> list[Any]:
+        return list(self.error.traceback) if self.error else []
+
+    def classify(self, item: pytest.Item, report: pytest.TestReport) -> str | None:
+        expected_to_fail = hasattr(report, "wasxfail")
+        if str(report.outcome) == "rerun":
+            return "flaky"
+        if report.skipped and not expected_to_fail:
+            return "skipped"
+        if report.when != "call":
+            if report.passed:
+                return None
+            return "never-ran" if "[NOTRUN]" in getattr(report, "wasxfail", "") else "fixture"
+        if report.passed or passed_unexpectedly(item, report):
+            return "passed"
+        if "async def functions are not natively supported" in report.longreprtext:
+            return "never-ran"
+        # unittest reports its set-up and tear-down as part of the call.
+        is_unittest = hasattr(getattr(item, "cls", None), "failureException")
+        names = {frame.name for frame in self.frames()}
+        if is_unittest and names & UNITTEST_FIXTURES and item.name not in names:
+            return "fixture"
+        return "failed"
+
+
+def passed_unexpectedly(item: pytest.Item, report: pytest.TestReport) -> bool:
+    """A strict xfail and unittest's expectedFailure both report a body that passed as a failure."""
+    if isinstance(report.longrepr, str) and report.longrepr.startswith("[XPASS(strict)]"):
+        return True
+    marked = (getattr(item, "obj", None), getattr(item, "cls", None))
+    expecting = any(getattr(it, "__unittest_expecting_failure__", False) for it in marked)
+    return expecting and report.failed and "Unexpected success" in report.longreprtext
+
+
+def describe(kind: str, report: pytest.TestReport | pytest.CollectReport) -> dict[str, object]:
+    words = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
+    return {"kind": kind, "output": words[-MOST_OUTPUT:]}
+
+
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    """Without its cache plugin, a strict project would refuse our `-o cache_dir`."""
+    if pluginmanager.is_blocked("cacheprovider"):
+        parser.addini("cache_dir", "not used")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Recorder())
+
+
+ignore_bytecode_in_the_tree()
+log("loaded")

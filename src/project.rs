@@ -1,0 +1,128 @@
+//! Finds the root and the rubric.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::git;
+
+const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
+
+/// A tree to audit, and the file that holds its rubric.
+#[derive(Clone, Debug)]
+pub(crate) struct Project {
+    /// Absolute, with no links in it.
+    pub(crate) root: PathBuf,
+    /// Absolute. It may lie outside the root.
+    pub(crate) rubric: PathBuf,
+    /// The files that this run writes its reports to.
+    pub(crate) reports: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Takes what the user named, and finds the rest from the current folder.
+    pub(crate) fn find(root: Option<&Path>, rubric: Option<&Path>) -> Result<Self> {
+        let root = find_root(root, rubric)?;
+        let rubric = match rubric {
+            Some(named) if !named.exists() && root.join(named).exists() => root.join(named),
+            Some(named) => named.to_owned(),
+            None => only_rubric(&root)?,
+        };
+        // Only the folder is resolved: a linked rubric keeps its name, and its state beside it.
+        let absolute = || {
+            let path = std::path::absolute(&rubric)?;
+            let folder = path.parent().unwrap_or(&path).canonicalize()?;
+            std::io::Result::Ok(folder.join(path.file_name().unwrap_or_default()))
+        };
+        let rubric = absolute().with_context(|| format!("cannot read {}", rubric.display()))?;
+        Ok(Self { root, rubric, reports: Vec::new() })
+    }
+
+    /// The rubric as reports name it: from the root, or by its file name if it lies elsewhere.
+    pub(crate) fn rubric_name(&self) -> String {
+        let file_name = Path::new(self.rubric.file_name().unwrap_or_default());
+        self.rubric.strip_prefix(&self.root).unwrap_or(file_name).display().to_string()
+    }
+
+    /// The paths under the root that hold claims, and so cannot be evidence for them.
+    pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
+        let mut folders = RUBRIC_FOLDERS.iter().map(|name| self.root.join(name));
+        let holding = folders.find(|folder| self.rubric.starts_with(folder));
+        let own = [holding.or_else(|| rubrics_folder(&self.root)), Some(self.rubric.clone())];
+        let real =
+            own.iter().flatten().chain(&self.reports).filter_map(|path| path.canonicalize().ok());
+        let inside = real.filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_owned()));
+        inside.collect()
+    }
+}
+
+pub(crate) fn find_root(named: Option<&Path>, rubric: Option<&Path>) -> Result<PathBuf> {
+    let start = named.unwrap_or(Path::new("."));
+    let start = start
+        .canonicalize()
+        .with_context(|| format!("cannot open the root {}", start.display()))?;
+    if !start.is_dir() {
+        bail!("the root {} is not a folder", start.display());
+    }
+    if named.is_some() {
+        return Ok(start);
+    }
+    let top = git::checkout_top(&start);
+    let mut candidates =
+        start.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    // With no checkout to bound it, the search could end at someone else's rubrics.
+    let is_ours = |folder: &Path| match rubric {
+        _ if top.is_some() || folder == start => true,
+        Some(rubric) => rubric.canonicalize().is_ok_and(|rubric| rubric.starts_with(folder)),
+        None => rubrics_in(folder).is_ok_and(|rubrics| !rubrics.is_empty()),
+    };
+    let found = candidates.find(|folder| rubrics_folder(folder).is_some() && is_ours(folder));
+    let root = match found {
+        Some(docs)
+            if docs.ends_with("docs") && docs.join("rubrics").is_dir() && top != Some(docs) =>
+        {
+            docs.parent()
+        }
+        _ => found,
+    };
+    Ok(root.or(top).unwrap_or(&start).to_owned())
+}
+
+pub(crate) fn rubrics_folder(root: &Path) -> Option<PathBuf> {
+    RUBRIC_FOLDERS.iter().map(|name| root.join(name)).find(|folder| folder.is_dir())
+}
+
+/// The YAML files directly in the root's rubrics folder.
+pub(crate) fn rubrics_in(root: &Path) -> Result<Vec<PathBuf>> {
+    let Some(folder) = rubrics_folder(root) else { return Ok(Vec::new()) };
+    let listed = fs::read_dir(&folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+    let mut rubrics: Vec<PathBuf> =
+        listed.with_context(|| format!("cannot list {}", folder.display()))?;
+    rubrics.retain(|path| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        (extension == "yml" || extension == "yaml") && !is_hidden && !path.is_dir()
+    });
+    rubrics.sort();
+    Ok(rubrics)
+}
+
+fn only_rubric(root: &Path) -> Result<PathBuf> {
+    match &rubrics_in(root)?[..] {
+        [only] => Ok(only.clone()),
+        [] => bail!(
+            "there is no rubric in rubrics/ or docs/rubrics/ under {}\n\
+             write one with `rubric-audit init`, or name one with --rubric",
+            root.display()
+        ),
+        several => {
+            let option = |path: &PathBuf| {
+                format!("  --rubric {}", path.strip_prefix(root).unwrap_or(path).display())
+            };
+            let options: Vec<String> = several.iter().map(option).collect();
+            bail!("there are several rubrics; choose one:\n{}", options.join("\n"))
+        }
+    }
+}

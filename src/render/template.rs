@@ -1,0 +1,157 @@
+//! Renders a report through a minijinja template: ours, or the user's.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Serde, Value};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior};
+
+use super::{Format, markdown};
+use crate::report::{Data, Report, Timings};
+use crate::rubric::{Item, Source};
+use crate::search::read_text;
+use crate::{generated, schema, text};
+
+/// Instructions that a template may run: a base, and more for each item.
+const FUEL: u64 = 1_000_000;
+const FUEL_PER_ITEM: u64 = 2_000;
+const MAX_OUTPUT_BYTES: usize = 256 << 20;
+
+pub(crate) struct Template {
+    name: String,
+    source: Cow<'static, str>,
+}
+
+impl Template {
+    pub(super) fn markdown() -> Self {
+        Self {
+            name: "audit.md.j2".to_owned(),
+            source: include_str!("../../templates/audit.md.j2").into(),
+        }
+    }
+
+    /// Reads a user's template, and refuses bad syntax before any probe has run.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let source = read_text(path).with_context(|| format!("cannot read the template {name}"))?;
+        let template = Self { name, source: source.into() };
+        environment(Format::Text)?
+            .template_from_named_str(&template.name, &template.source)
+            .map_err(|error| template.refusal(&error))?;
+        Ok(template)
+    }
+
+    /// The format that a name such as `report.html.j2` asks for.
+    pub(crate) fn format(&self) -> Option<Format> {
+        let name = Path::new(&self.name);
+        Format::of_file(name).or_else(|| Format::of_file(Path::new(name.file_stem()?)))
+    }
+
+    pub(crate) fn render(
+        &self,
+        report: &Report,
+        timings: Timings,
+        format: Format,
+    ) -> Result<String> {
+        let mut environment = environment(format)?;
+        environment.set_fuel(Some(FUEL + FUEL_PER_ITEM * report.verdicts().len() as u64));
+        let bold = |text: &str| format!("**{text}**");
+        environment.add_global(
+            "markdown_headline",
+            Value::from_safe_string(report.headline_with(bold, bold)),
+        );
+        environment
+            .add_global("generated_mark", Value::from_safe_string(generated::COMMENT.to_owned()));
+        let (data, mut output) = (Value::from(Serde(data(report, timings))), Bounded::default());
+        let template = environment.template_from_named_str(&self.name, &self.source);
+        template
+            .and_then(|it| it.render_captured_to(data, &mut output).map(drop))
+            .map_err(|error| self.refusal(&error))?;
+        Ok(String::from_utf8(output.0)?)
+    }
+
+    fn refusal(&self, error: &minijinja::Error) -> anyhow::Error {
+        let cause = std::error::Error::source(error).map(ToString::to_string);
+        let detail = error
+            .detail()
+            .map(str::to_owned)
+            .or(cause)
+            .map(|it| format!(": {it}"))
+            .unwrap_or_default();
+        let line = error.line().unwrap_or(1);
+        let written = self.source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        anyhow!(
+            "{}:{line}: {}{detail}\n  {}",
+            self.name,
+            error.kind(),
+            text::excerpt(written.trim(), 0, 200)
+        )
+    }
+}
+
+/// The JSON report, with null for each key that was left out, so that only a typo is undefined.
+fn data(report: &Report, timings: Timings) -> serde_json::Value {
+    let mut data = serde_json::json!(Data::new(report, timings));
+    let fill = |object: &mut serde_json::Value, keys: &[String]| {
+        for key in keys {
+            object
+                .as_object_mut()
+                .map(|object| object.entry(key).or_insert(serde_json::Value::Null));
+        }
+    };
+    fill(&mut data["source"], &schema::keys_of::<Source>());
+    let keys = [schema::keys_of::<Item>(), vec!["seconds".to_owned()]].concat();
+    data["results"].as_array_mut().into_iter().flatten().for_each(|result| fill(result, &keys));
+    data
+}
+
+fn environment(format: Format) -> Result<Environment<'static>> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_debug(true);
+    environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
+    // Anything but `None` makes minijinja mark the output of a macro as already escaped.
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    environment.set_formatter(move |output, _, value| {
+        let written = match value {
+            _ if value.is_none() => String::new(),
+            _ if value.is_safe() || value.is_number() => value.to_string(),
+            _ => escape(&value.to_string(), format),
+        };
+        Ok(output.write_str(&written)?)
+    });
+    environment.add_filter("code", |text: &str| Value::from_safe_string(markdown::code(text)));
+    environment
+        .add_filter("sentence", |text: &str| Value::from_safe_string(markdown::sentence(text)));
+    Ok(environment)
+}
+
+fn escape(text: &str, format: Format) -> String {
+    match format {
+        Format::Text => text::one_line(text).into_owned(),
+        Format::Markdown => markdown::escape(text),
+        Format::Json => {
+            let quoted = serde_json::Value::from(text).to_string();
+            quoted[1..quoted.len() - 1].to_owned()
+        }
+    }
+}
+
+#[derive(Default)]
+struct Bounded(Vec<u8>);
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
+            return Err(io::Error::other("the report is over the limit of 256 MiB"));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

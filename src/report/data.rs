@@ -1,0 +1,137 @@
+//! The report as data: the JSON format, and what templates are given.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Report;
+use crate::generated::GENERATOR;
+use crate::judge::{Outcome, Status, Verdict};
+use crate::probe::Basis;
+use crate::rubric::{Item, Source};
+use crate::score::Gate;
+use crate::search::Location;
+
+const SCHEMA_VERSION: u32 = 1;
+
+/// Whether a report says what each item cost. That differs from run to run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Timings {
+    Shown,
+    Hidden,
+}
+
+/// The result of one audit.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub(crate) struct Data<'r> {
+    /// Always `rubric-audit`. It keeps a saved report from being searched as evidence.
+    generator: &'static str,
+    /// The version of this format.
+    schema_version: u32,
+    /// The rubric's path from the root, or its file name if it lies outside.
+    rubric: &'r str,
+    /// The SHA-256 of the rubric's text.
+    rubric_digest: &'r str,
+    /// The rubric's title.
+    title: &'r str,
+    /// The rubric's caveat, to be shown above the score.
+    provenance: Option<&'r str>,
+    source: &'r Source,
+    /// The score in one line.
+    headline: String,
+    /// Claims and gaps.
+    total_items: usize,
+    /// All claims, measured or not.
+    verifiable: usize,
+    /// Implemented and missing claims.
+    measured: usize,
+    /// Claims that were found.
+    implemented: usize,
+    /// The implemented claims whose evidence was executed. The rest were only read.
+    executed: usize,
+    /// Claims that were not found.
+    missing: usize,
+    /// Claims and gaps whose probe could not look.
+    unmeasured: usize,
+    /// All gaps.
+    declared_gaps: usize,
+    /// Gaps that no longer hold.
+    closed_gaps: usize,
+    /// `implemented / measured` to three places, or null if nothing was measured.
+    conformance_rate: Option<f64>,
+    /// Whether the whole rubric holds. Null in a partial report.
+    gate_ok: Option<bool>,
+    /// Whether `--only` chose the items.
+    partial: bool,
+    /// One for each item, in rubric order.
+    results: Vec<ItemResult<'r>>,
+}
+
+/// An item's own keys, and what was observed of it.
+#[derive(Serialize, JsonSchema)]
+struct ItemResult<'r> {
+    #[serde(flatten)]
+    item: &'r Item,
+    outcome: Outcome,
+    status: Status,
+    /// The summary, how much was looked at, and what a process printed.
+    evidence: String,
+    /// The evidence in one line that is the same on every machine.
+    summary: &'r str,
+    /// The lines that the evidence quotes.
+    locations: &'r [Location],
+    basis: Basis,
+    /// What the item cost. Only with `--timings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+}
+
+impl<'r> Data<'r> {
+    pub(crate) fn new(report: &'r Report, timings: Timings) -> Self {
+        let (rubric, score, gate) = (report.rubric(), report.score(), report.gate());
+        Self {
+            generator: GENERATOR,
+            schema_version: SCHEMA_VERSION,
+            rubric: &rubric.name,
+            rubric_digest: &rubric.digest,
+            title: rubric.title(),
+            provenance: rubric.provenance.as_deref(),
+            source: &rubric.source,
+            headline: report.headline(),
+            total_items: report.verdicts().len(),
+            verifiable: score.claims,
+            measured: score.conformance().whole,
+            implemented: score.implemented,
+            executed: score.executed,
+            missing: score.missing,
+            unmeasured: score.unmeasured,
+            declared_gaps: score.gaps,
+            closed_gaps: score.closed_gaps,
+            conformance_rate: report.conformance(),
+            gate_ok: (gate != Gate::Partial).then(|| gate.passed()),
+            partial: gate == Gate::Partial,
+            results: report
+                .verdicts()
+                .iter()
+                .map(|verdict| ItemResult::new(verdict, timings))
+                .collect(),
+        }
+    }
+}
+
+impl<'r> ItemResult<'r> {
+    fn new(verdict: &'r Verdict, timings: Timings) -> Self {
+        let account = verdict.account();
+        Self {
+            item: verdict.item(),
+            outcome: verdict.outcome(),
+            status: verdict.outcome().status(),
+            evidence: format!("{}\n{}", account.sentence(), account.output).trim_end().to_owned(),
+            summary: &account.summary,
+            locations: &account.locations,
+            basis: account.basis,
+            seconds: (timings == Timings::Shown)
+                .then(|| verdict.cost().as_millis() as f64 / 1000.0),
+        }
+    }
+}

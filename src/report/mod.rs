@@ -1,0 +1,85 @@
+//! The result of an audit, which every format is rendered from.
+
+mod data;
+
+use std::sync::Arc;
+
+pub(crate) use data::{Data, Timings};
+
+use crate::judge::Verdict;
+use crate::rubric::Rubric;
+use crate::score::{Gate, Score};
+
+/// The verdicts of one audit, with their score.
+#[derive(Debug)]
+pub struct Report {
+    rubric: Arc<Rubric>,
+    verdicts: Vec<Verdict>,
+    gate: Gate,
+}
+
+impl Report {
+    pub(crate) fn whole(rubric: Arc<Rubric>, verdicts: Vec<Verdict>) -> Self {
+        Self { gate: Gate::of(&rubric, &verdicts), rubric, verdicts }
+    }
+
+    pub(crate) fn partial(rubric: Arc<Rubric>, verdicts: Vec<Verdict>) -> Self {
+        Self { gate: Gate::Partial, rubric, verdicts }
+    }
+
+    /// One for each item, in rubric order.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    /// Whether the whole rubric holds.
+    pub fn gate(&self) -> Gate {
+        self.gate
+    }
+
+    /// Implemented claims out of measured claims, to three places. `None` if none was measured.
+    pub fn conformance(&self) -> Option<f64> {
+        self.score().conformance().rate()
+    }
+
+    /// The score in one line of plain text.
+    pub fn headline(&self) -> String {
+        self.headline_with(str::to_owned, str::to_owned)
+    }
+
+    /// The headline, with its two stressed parts passed through `fraction` and `gate`.
+    pub(crate) fn headline_with(
+        &self,
+        fraction: impl Fn(&str) -> String,
+        gate: impl Fn(&str) -> String,
+    ) -> String {
+        let score = self.score();
+        let conformance = score.conformance();
+        format!(
+            "{}{} · {} declared gaps{} · {} unmeasured · gate {}",
+            fraction(&format!("Conformance: {conformance}")),
+            if conformance.whole > 0 { " verifiable claims implemented" } else { "" },
+            score.gaps,
+            if score.closed_gaps > 0 {
+                format!(" ({} closed)", score.closed_gaps)
+            } else {
+                String::new()
+            },
+            score.unmeasured,
+            gate(self.gate.as_str()),
+        )
+    }
+
+    pub(crate) fn rubric(&self) -> &Rubric {
+        &self.rubric
+    }
+
+    pub(crate) fn score(&self) -> Score {
+        Score::of(&self.verdicts)
+    }
+
+    /// The verdicts that block the gate, in rubric order.
+    pub(crate) fn blocking(&self) -> impl Iterator<Item = &Verdict> {
+        self.verdicts.iter().filter(|verdict| !verdict.outcome().is_green())
+    }
+}

@@ -1,0 +1,103 @@
+//! One claim, or one declared gap.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::probe::{Probe, Question};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Node, keyword};
+
+/// One claim, or one declared gap.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Item {
+    /// Names the item in reports and on the command line.
+    pub(crate) id: String,
+    /// The part of the source that the claim belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) section: Option<String>,
+    /// What is said to be true of the project. For a gap, what is said not to be.
+    pub(crate) claim: String,
+    #[serde(default, skip_serializing_if = "Expect::is_claim")]
+    pub(crate) expect: Expect,
+    pub(crate) probe: Probe,
+    /// Names by which several items can be selected at once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tags: Vec<String>,
+    /// Shown beside a red mark. It changes nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rationale: Option<String>,
+    /// Shown beside a declared gap.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) gap_note: Option<String>,
+    /// The rule that this item protects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) why: Option<String>,
+    /// Where to start fixing it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) how: Option<String>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    free: serde_json::Map<String, serde_json::Value>,
+    /// Where the item starts in the rubric.
+    #[serde(skip)]
+    pub(crate) line: usize,
+}
+
+/// `present` makes the item a claim, and `absent` a declared gap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum Expect {
+    #[default]
+    Present,
+    Absent,
+}
+
+impl Expect {
+    pub(crate) fn is_claim(&self) -> bool {
+        *self == Self::Present
+    }
+}
+
+impl FromYaml for Expect {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        keyword(node, faults, key, &[("present", Self::Present), ("absent", Self::Absent)])
+    }
+}
+
+impl Item {
+    /// The words that select this item.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id).chain(&self.tags).map(String::as_str)
+    }
+
+    pub(crate) fn question(&self) -> Question<'_> {
+        Question { probe: &self.probe, green_if_found: self.expect.is_claim() }
+    }
+}
+
+impl FromYaml for Item {
+    fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
+        Keys::read(node, faults, "an item", |keys| {
+            let id = keys.required::<Label>("id");
+            let (claim, probe) = (keys.required("claim"), keys.required("probe"));
+            let (section, expect) = (keys.prose("section"), keys.or_default("expect"));
+            let tags = keys.or_default::<Vec<Label>>("tags").into_iter().map(|tag| tag.0).collect();
+            let [rationale, gap_note, why, how] =
+                ["rationale", "gap_note", "why", "how"].map(|key| keys.prose(key));
+            Ok(Self {
+                id: id?.0,
+                section,
+                claim: claim?,
+                expect,
+                probe: probe?,
+                tags,
+                rationale,
+                gap_note,
+                why,
+                how,
+                free: keys.free(),
+                line: node.line,
+            })
+        })
+    }
+}

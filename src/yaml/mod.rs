@@ -1,0 +1,14 @@
+//! Reads YAML into checked types, and points at the user's own text when it cannot.
+//!
+//! A derived `Deserialize` stops at the first fault and turns `1.10` into a number. So the parser's
+//! events become a [`Node`] tree in which scalars keep their text, and types read their own keys.
+
+mod fault;
+mod keys;
+mod tree;
+mod values;
+
+pub(crate) use fault::{Checked, Fault, Faults, Refusal};
+pub(crate) use keys::Keys;
+pub(crate) use tree::{Node, Span, parse};
+pub(crate) use values::{FromYaml, Label, Located, NonEmpty, keyword, list};
