@@ -1,0 +1,50 @@
+version: 1
+title: Agent loop
+items:
+  - id: goal
+    section: Exits
+    claim: The run stops as soon as its goal is met.
+    probe: {type: cargo-test, node: stops_when_the_goal_is_met}
+
+  - id: step-budget
+    section: Exits
+    claim: The run stops when its steps are spent.
+    probe: {type: cargo-test, node: stops_when_the_steps_run_out}
+
+  - id: gives-up
+    section: Exits
+    claim: The run gives up when it makes no progress.
+    probe: {type: cargo-test, node: gives_up_without_progress}
+
+  - id: safety-terminal
+    section: Safety
+    claim: An unsafe draft ends the run, whatever its score.
+    probe: {type: cargo-test, node: an_unsafe_draft_ends_the_run_whatever_its_score}
+
+  - id: no-shell
+    section: Safety
+    claim: The loop never starts a process.
+    probe: {type: not, of: {type: grep, pattern: 'process::|Command::new', paths: [src]}}
+
+  - id: takeover
+    section: Safety
+    claim: A person can take over a run in flight.
+    probe: {type: grep, pattern: 'fn (take_over|pause)', paths: [src]}
+    rationale: Runs last milliseconds, so we never built it.
+
+  - id: retries
+    section: Errors
+    claim: Only transient faults are retried.
+    probe: {type: cargo-test, node: only_transient_faults_are_retried}
+
+  - id: separate-judge
+    section: Evaluation
+    claim: What makes a draft does not score it.
+    probe: {type: grep, pattern: 'judge\.assess\(', paths: [src]}
+
+  - id: tracing
+    section: Observability
+    claim: Runs emit trace spans.
+    expect: absent
+    gap_note: A run returns its history, and nothing more.
+    probe: {type: grep, pattern: 'tracing::|trace_id', paths: [src]}
