@@ -1,0 +1,6 @@
+//! Tests of the real binary, with real git and real test runners.
+
+#![allow(clippy::unwrap_used, reason = "a helper of a test may panic as the test would")]
+
+mod example;
+mod support;
