@@ -4,10 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::honesty::Scrutiny;
 use crate::judge::Verdict;
 use crate::probe::{self, Settings, Site};
 use crate::project::Project;
 use crate::report::Report;
+use crate::review::Reviews;
 use crate::rubric::{Item, Rubric};
 use crate::search::Tree;
 
@@ -83,6 +85,7 @@ impl Subject {
         Site {
             tree: Tree::new(&self.project.root, self.project.own_paths()),
             defaults: &self.rubric.defaults,
+            redirect: self.project.redirect.as_deref(),
         }
     }
 
@@ -100,11 +103,13 @@ impl Subject {
 
     /// Audits the items that the ids and tags in `only` select or, with none, the whole rubric.
     pub(crate) fn audit(&self, only: &[String], settings: &Settings) -> anyhow::Result<Report> {
-        let rubric = Arc::clone(&self.rubric);
-        Ok(if only.is_empty() {
-            Report::whole(rubric, self.measure(&self.rubric.items, settings))
-        } else {
-            Report::partial(rubric, self.measure(&self.rubric.select(only)?, settings))
-        })
+        let items =
+            if only.is_empty() { self.rubric.items.clone() } else { self.rubric.select(only)? };
+        // Like the probes that read, reviews see the tree before anything executes.
+        let reviews = Reviews::of(self);
+        let verdicts = self.measure(&items, settings);
+        let scrutiny = Scrutiny::of(self, &verdicts)?;
+        let report = Report::new(Arc::clone(&self.rubric), verdicts, scrutiny, reviews);
+        Ok(if only.is_empty() { report } else { report.partial() })
     }
 }

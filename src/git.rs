@@ -1,11 +1,15 @@
 //! The `git` program.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::text::quoted;
 
 /// What git tells its hooks about the repository (`git rev-parse --local-env-vars`). Left in
 /// place, they would point every `git` that we or a test starts at that repository.
@@ -56,4 +60,127 @@ pub(crate) fn output(git: &mut Command) -> Result<Vec<u8>> {
 pub(crate) fn paths(printed: &[u8]) -> impl Iterator<Item = PathBuf> {
     let names = printed.split(|byte| *byte == 0).filter(|name| !name.is_empty());
     names.map(|name| PathBuf::from(OsStr::from_bytes(name)))
+}
+
+/// The checkout that a root lies in. Every path here is relative to that root.
+pub(crate) struct Repository {
+    root: PathBuf,
+}
+
+/// A file as a commit or the index holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stored {
+    pub(crate) kind: StoredKind,
+    /// The name of its blob, or of a submodule's commit.
+    pub(crate) object: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StoredKind {
+    File,
+    Executable,
+    Link,
+    Submodule,
+}
+
+impl StoredKind {
+    pub(crate) fn of_mode(mode: &str) -> Self {
+        match mode {
+            "100755" => Self::Executable,
+            "120000" => Self::Link,
+            "160000" => Self::Submodule,
+            _ => Self::File,
+        }
+    }
+}
+
+impl Repository {
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        checkout_top(root).context("the root is not in a git checkout")?;
+        Ok(Self { root: root.to_owned() })
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        command(&self.root)
+    }
+
+    /// What git printed, less the last line break.
+    pub(crate) fn ask(&self, arguments: &[&str]) -> Result<String> {
+        let printed = output(self.command().args(arguments))?;
+        Ok(String::from_utf8_lossy(&printed).trim_end_matches('\n').to_owned())
+    }
+
+    /// The full name of the commit that `revision` stands for.
+    pub(crate) fn commit(&self, revision: &str) -> Result<String> {
+        let peeled = format!("{revision}^{{commit}}");
+        self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &peeled]).or_else(|_| {
+            let is_shallow = self.ask(&["rev-parse", "--is-shallow-repository"])? == "true";
+            let advice = if is_shallow {
+                "; this clone is shallow, so run `git fetch --unshallow --tags`"
+            } else {
+                ""
+            };
+            bail!("git knows no commit {}{advice}", quoted(revision))
+        })
+    }
+
+    /// Every file under the root in a commit.
+    pub(crate) fn files_at(&self, commit: &str) -> Result<BTreeMap<PathBuf, Stored>> {
+        let listed = output(self.command().args(["ls-tree", "-r", "-z", commit]))?;
+        let entry = |line: &[u8]| {
+            let (facts, path) = line.split_at(memchr::memchr(b'\t', line)?);
+            let mut facts = str::from_utf8(facts).ok()?.split(' ');
+            let stored = Stored {
+                kind: StoredKind::of_mode(facts.next()?),
+                object: facts.nth(1)?.to_owned(),
+            };
+            Some((PathBuf::from(OsStr::from_bytes(&path[1..])), stored))
+        };
+        let lines = listed.split(|byte| *byte == 0).filter(|line| !line.is_empty());
+        lines
+            .map(entry)
+            .collect::<Option<_>>()
+            .context("`git ls-tree` printed something unexpected")
+    }
+
+    /// A reader for any number of blobs, in one process.
+    pub(crate) fn blobs(&self) -> Result<Blobs> {
+        let mut git = self.command();
+        git.args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut git = git.spawn().context("could not run git")?;
+        Ok(Blobs { answers: BufReader::new(git.stdout.take().context("git has no output")?), git })
+    }
+}
+
+pub(crate) struct Blobs {
+    git: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Blobs {
+    /// The bytes as they are stored, with no filter or line-end conversion.
+    pub(crate) fn read(&mut self, object: &str) -> Result<Vec<u8>> {
+        writeln!(self.git.stdin.as_mut().context("git has no input")?, "{object}")?;
+        let mut header = String::new();
+        self.answers.read_line(&mut header)?;
+        let size = header
+            .trim_end()
+            .rsplit_once(" blob ")
+            .and_then(|(_, size)| size.parse::<usize>().ok());
+        let size = size.with_context(|| format!("git does not have the object {object}"))?;
+        let mut bytes = vec![0; size + 1];
+        self.answers.read_exact(&mut bytes)?;
+        bytes.truncate(size);
+        Ok(bytes)
+    }
+}
+
+impl Drop for Blobs {
+    fn drop(&mut self) {
+        let _ = self.git.kill();
+        let _ = self.git.wait();
+    }
 }

@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use crate::git;
+use crate::scratch::Redirect;
 
 const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
 
@@ -18,6 +20,8 @@ pub(crate) struct Project {
     pub(crate) rubric: PathBuf,
     /// The files that this run writes its reports to.
     pub(crate) reports: Vec<PathBuf>,
+    /// Set when the root is a scratch copy.
+    pub(crate) redirect: Option<Arc<Redirect>>,
 }
 
 impl Project {
@@ -36,7 +40,7 @@ impl Project {
             std::io::Result::Ok(folder.join(path.file_name().unwrap_or_default()))
         };
         let rubric = absolute().with_context(|| format!("cannot read {}", rubric.display()))?;
-        Ok(Self { root, rubric, reports: Vec::new() })
+        Ok(Self { root, rubric, reports: Vec::new(), redirect: None })
     }
 
     /// The rubric as reports name it: from the root, or by its file name if it lies elsewhere.
@@ -45,13 +49,24 @@ impl Project {
         self.rubric.strip_prefix(&self.root).unwrap_or(file_name).display().to_string()
     }
 
+    /// The folder beside the rubric that holds its state of one kind, such as `sealed/RUBRIC`.
+    /// An archived rubric uses that of the rubric it came from.
+    pub(crate) fn state_folder(&self, kind: &str) -> PathBuf {
+        self.rubric.with_file_name(kind).join(self.rubric.file_stem().unwrap_or_default())
+    }
+
     /// The paths under the root that hold claims, and so cannot be evidence for them.
     pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
         let mut folders = RUBRIC_FOLDERS.iter().map(|name| self.root.join(name));
         let holding = folders.find(|folder| self.rubric.starts_with(folder));
         let own = [holding.or_else(|| rubrics_folder(&self.root)), Some(self.rubric.clone())];
-        let real =
-            own.iter().flatten().chain(&self.reports).filter_map(|path| path.canonicalize().ok());
+        let state = ["sealed", "reviews"].map(|kind| self.state_folder(kind));
+        let real = own
+            .iter()
+            .flatten()
+            .chain(&state)
+            .chain(&self.reports)
+            .filter_map(|path| path.canonicalize().ok());
         let inside = real.filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_owned()));
         inside.collect()
     }

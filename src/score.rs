@@ -1,8 +1,11 @@
 //! From verdicts to the fraction and the gate.
 
+use std::sync::Arc;
+
 use crate::judge::{Outcome, Verdict};
 use crate::probe::Basis;
-use crate::rubric::Rubric;
+use crate::report::Objection;
+use crate::rubric::Item;
 
 /// Whether the whole rubric holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +23,15 @@ pub enum Gate {
 pub struct Pass(());
 
 impl Gate {
-    /// A pass takes a green verdict for each of the rubric's items: no counter at zero will do.
-    pub(crate) fn of(rubric: &Rubric, verdicts: &[Verdict]) -> Self {
+    /// A pass takes a green verdict for each required item: no counter at zero will do.
+    pub(crate) fn of(
+        required: &[Arc<Item>],
+        verdicts: &[Verdict],
+        objections: &[Objection],
+    ) -> Self {
         let green = verdicts.iter().filter(|verdict| verdict.outcome().is_green());
-        if green.map(Verdict::id).eq(rubric.items.iter().map(|item| &item.id)) {
+        if green.map(Verdict::id).eq(required.iter().map(|item| &item.id)) && objections.is_empty()
+        {
             Self::Passed(Pass(()))
         } else {
             Self::Failed

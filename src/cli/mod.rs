@@ -1,8 +1,10 @@
 //! The command line. It is not part of the library's API.
 
 mod audit;
+mod completions;
 mod console;
 mod explain;
+mod honesty;
 mod init;
 mod lint;
 mod schema;
@@ -46,8 +48,12 @@ enum Command {
     Lint,
     /// Show what was searched or run for one item, and what came of it
     Explain(explain::Options),
+    #[command(flatten)]
+    Honesty(honesty::Command),
     /// Print the JSON Schema of the rubric or of the JSON report
     Schema(schema::Options),
+    /// Print a completion script for a shell
+    Completions(completions::Options),
 }
 
 /// What every command is about.
@@ -107,6 +113,8 @@ fn run() -> Result<Exit> {
         Some(Command::Init(options)) => options.run(&place),
         Some(Command::Lint) => lint::run(&place),
         Some(Command::Explain(options)) => options.run(&place),
+        Some(Command::Honesty(command)) => command.run(&place),
         Some(Command::Schema(options)) => options.run(),
+        Some(Command::Completions(options)) => options.run(),
     }
 }

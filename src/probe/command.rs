@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::execution::{Execution, Run};
 use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
+use crate::path::RootPath;
 use crate::pattern::Pattern;
 use crate::process::{self, Ending, Finished};
 use crate::text::quoted;
@@ -47,6 +48,10 @@ impl Kind for Command {
 
     fn method(&self) -> Method<'_> {
         Method::Execute(self)
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        self.execution.readings(&self.run.possible_paths())
     }
 
     fn notes(&self, _: &Site<'_>) -> Vec<Note> {

@@ -75,7 +75,18 @@ impl Execution {
     ) -> Result<std::process::Command, String> {
         let (mut command, folder) = (process::command(program), self.folder(site)?);
         command.env("PWD", &folder).current_dir(folder).envs(&self.env);
+        site.redirect.iter().for_each(|redirect| redirect.apply(&mut command));
         Ok(command)
+    }
+
+    /// What each word would stand for as a path, from the root and from `cwd`.
+    pub(super) fn readings(&self, words: &[impl AsRef<str>]) -> Vec<RootPath> {
+        let from_cwd = |word: &str| RootPath::new(&format!("{}/{word}", self.cwd.as_ref()?));
+        words
+            .iter()
+            .flat_map(|word| [RootPath::new(word.as_ref()), from_cwd(word.as_ref())])
+            .flatten()
+            .collect()
     }
 
     /// Equal for two probes exactly when they would run in the same way.
@@ -123,6 +134,15 @@ impl Run {
         let mut command = execution.command(program, site)?;
         command.args(arguments);
         Ok(command)
+    }
+
+    /// The words that could be paths, with a script taken apart as a shell would.
+    pub(crate) fn possible_paths(&self) -> Vec<String> {
+        let apart = |word: &str| {
+            let spaced = word.replace([';', '|', '&', '<', '>', '(', ')', '='], " ");
+            shlex::split(&spaced).unwrap_or_default().into_iter().chain([word.to_owned()])
+        };
+        self.words().into_iter().flat_map(apart).filter(|word| !word.is_empty()).collect()
     }
 
     /// The command as evidence names it.

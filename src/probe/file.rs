@@ -28,6 +28,10 @@ impl Kind for File {
         Method::Read(self)
     }
 
+    fn named_paths(&self) -> Vec<RootPath> {
+        vec![self.path.clone()]
+    }
+
     fn notes(&self, site: &Site<'_>) -> Vec<Note> {
         match self.matches(&site.tree, usize::MAX) {
             Ok(paths) => {

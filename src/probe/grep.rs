@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::explain::visit_scope;
 use super::{Account, Kind, Method, Nesting, Note, Observation, Searching, Site};
+use crate::path::RootPath;
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Region, Scope, Search, Sighting, SourceFile, matches};
 use crate::text::{count, quoted};
@@ -54,6 +55,10 @@ impl Kind for Grep {
 
     fn method(&self) -> Method<'_> {
         Method::Search(self)
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        self.scope.paths.clone()
     }
 
     fn notes(&self, site: &Site<'_>) -> Vec<Note> {

@@ -22,12 +22,14 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use execution::Defaults;
+pub(crate) use execution::{Defaults, Run};
 pub(crate) use explain::{Explanation, explain};
 pub(crate) use observation::{Account, Basis};
 pub use observation::{Evidence, Observation, Unknown};
 pub(crate) use plan::{Observed, Question, Settings, observe};
 
+use crate::path::RootPath;
+use crate::scratch::Redirect;
 use crate::search::{Findings, Search, Tree};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node, keyword};
 use explain::Note;
@@ -79,6 +81,8 @@ probes! {
 pub(crate) struct Site<'a> {
     pub(crate) tree: Tree,
     pub(crate) defaults: &'a Defaults,
+    /// Set when the tree is a scratch copy.
+    pub(crate) redirect: Option<&'a Redirect>,
 }
 
 impl Site<'_> {
@@ -94,6 +98,16 @@ trait Kind {
         Self: Sized;
 
     fn method(&self) -> Method<'_>;
+
+    /// The files, folders and globs that the probe names, or may name: some need not exist.
+    fn named_paths(&self) -> Vec<RootPath> {
+        Vec::new()
+    }
+
+    /// Those of them that say what passes, as a schema does. `gate --trusted` protects them.
+    fn yardsticks(&self) -> Vec<RootPath> {
+        Vec::new()
+    }
 
     /// What `explain` shows beside the observation. It executes nothing.
     fn notes(&self, _: &Site<'_>) -> Vec<Note> {
@@ -170,6 +184,24 @@ impl Probe {
             Method::Combine(probe) => probe.parts(),
             _ => &[],
         }
+    }
+
+    /// The files, folders and globs that this probe and its parts name, or may name.
+    pub(crate) fn named_paths(&self) -> Vec<RootPath> {
+        self.kind()
+            .named_paths()
+            .into_iter()
+            .chain(self.parts().iter().flat_map(Self::named_paths))
+            .collect()
+    }
+
+    /// The files that say what passes for this probe and its parts.
+    pub(crate) fn yardsticks(&self) -> Vec<RootPath> {
+        self.kind()
+            .yardsticks()
+            .into_iter()
+            .chain(self.parts().iter().flat_map(Self::yardsticks))
+            .collect()
     }
 
     /// The probe's keys as JSON, less those at their default. How it was laid out leaves no trace.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::testing::{self, Member};
 use super::{Method, Observation, Probe, Site};
+use crate::scratch::Redirect;
 use crate::search::{Search, scan};
 use crate::text::count;
 
@@ -40,6 +41,13 @@ pub(crate) struct Observed {
     pub(super) parts: Vec<Observed>,
 }
 
+impl Observed {
+    /// The answer for a probe that was not run, and why.
+    pub(crate) fn withheld(why: String) -> Self {
+        Self { observation: Observation::unknown(why), cost: Duration::ZERO, parts: Vec::new() }
+    }
+}
+
 /// One answer for each question, in order.
 pub(crate) fn observe(
     questions: &[Question<'_>],
@@ -69,14 +77,8 @@ fn flatten<'p>(question: Question<'p>, leaves: &mut Vec<Question<'p>>) {
 
 fn assemble(probe: &Probe, leaves: &mut impl Iterator<Item = Option<Observed>>) -> Observed {
     let Method::Combine(combining) = probe.kind().method() else {
-        return leaves.next().flatten().unwrap_or_else(|| Observed {
-            observation: Observation::unknown(format!(
-                "--no-exec: a `{}` probe is not run",
-                probe.name()
-            )),
-            cost: Duration::ZERO,
-            parts: Vec::new(),
-        });
+        let held_back = || format!("--no-exec: a `{}` probe is not run", probe.name());
+        return leaves.next().flatten().unwrap_or_else(|| Observed::withheld(held_back()));
     };
     let parts: Vec<Observed> =
         combining.parts().iter().map(|part| assemble(part, leaves)).collect();
@@ -128,7 +130,10 @@ impl<'r> Run<'r> {
     /// Does one piece of work that answers the leaves `at`.
     fn answer(&mut self, at: &[usize], work: impl FnOnce() -> Vec<Observation>) {
         let start = Instant::now();
-        let observations = work();
+        let mut observations = work();
+        if let Some(why) = self.site.redirect.and_then(Redirect::doubt) {
+            observations.fill(Observation::unknown(why).executed());
+        }
         let cost = start.elapsed().div_f64(at.len().max(1) as f64);
         for (at, observation) in at.iter().zip(observations) {
             self.answers[*at] = Some(Observed { observation, cost, parts: Vec::new() });

@@ -123,6 +123,8 @@ fn environment(format: Format) -> Result<Environment<'static>> {
         };
         Ok(output.write_str(&written)?)
     });
+    environment.add_template("scrutiny.md.j2", include_str!("../../templates/scrutiny.md.j2"))?;
+    environment.add_template("reviews.md.j2", include_str!("../../templates/reviews.md.j2"))?;
     environment.add_filter("code", |text: &str| Value::from_safe_string(markdown::code(text)));
     environment
         .add_filter("sentence", |text: &str| Value::from_safe_string(markdown::sentence(text)));

@@ -68,9 +68,23 @@ pub(super) fn render(report: &Report, timings: Timings) -> String {
         page.gap();
         verdict_in_full(&mut page, verdict, timings);
     }
+    for objection in report.objections() {
+        page.gap();
+        let outcome = format!("✗ {}", objection.outcome);
+        page.line(format_args!(
+            "{}  {}",
+            outcome.style(style(Status::Fail)),
+            one_line(&objection.id).bold()
+        ));
+        page.indented(|page| {
+            page.field("evidence", &objection.summary);
+            page.field("why", &objection.why);
+            page.field("how", &objection.how);
+        });
+    }
     page.gap();
     // Beside something that blocks, a list of greens would only push it off the screen.
-    if report.blocking().next().is_none() || timings == Timings::Shown {
+    if report.blocking().count() + report.objections().len() == 0 || timings == Timings::Shown {
         for verdict in report.verdicts().iter().filter(|verdict| verdict.outcome().is_green()) {
             page.line(format_args!(
                 "{}  {}",
@@ -80,6 +94,9 @@ pub(super) fn render(report: &Report, timings: Timings) -> String {
         }
         page.gap();
     }
+    report.scrutiny.write(&mut page);
+    report.reviews.write(&mut page);
+    page.gap();
     let open_gaps =
         report.verdicts().iter().filter(|verdict| verdict.outcome() == Outcome::GapOpen).count();
     let read = score.implemented - score.executed;

@@ -3,10 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Report;
+use super::{Objection, Report};
 use crate::generated::GENERATOR;
+use crate::honesty::Scrutiny;
 use crate::judge::{Outcome, Status, Verdict};
 use crate::probe::Basis;
+use crate::review::Reviews;
 use crate::rubric::{Item, Source};
 use crate::score::Gate;
 use crate::search::Location;
@@ -63,6 +65,12 @@ pub(crate) struct Data<'r> {
     gate_ok: Option<bool>,
     /// Whether `--only` chose the items.
     partial: bool,
+    /// What blocks the gate without being an item.
+    objections: &'r [Objection],
+    #[serde(flatten)]
+    scrutiny: &'r Scrutiny,
+    #[serde(flatten)]
+    reviews: &'r Reviews,
     /// One for each item, in rubric order.
     results: Vec<ItemResult<'r>>,
 }
@@ -110,6 +118,9 @@ impl<'r> Data<'r> {
             conformance_rate: report.conformance(),
             gate_ok: (gate != Gate::Partial).then(|| gate.passed()),
             partial: gate == Gate::Partial,
+            objections: report.objections(),
+            scrutiny: &report.scrutiny,
+            reviews: &report.reviews,
             results: report
                 .verdicts()
                 .iter()

@@ -1,12 +1,16 @@
 //! The result of an audit, which every format is rendered from.
 
 mod data;
+mod objection;
 
 use std::sync::Arc;
 
 pub(crate) use data::{Data, Timings};
+pub(crate) use objection::Objection;
 
+use crate::honesty::Scrutiny;
 use crate::judge::Verdict;
+use crate::review::Reviews;
 use crate::rubric::Rubric;
 use crate::score::{Gate, Score};
 
@@ -15,16 +19,27 @@ use crate::score::{Gate, Score};
 pub struct Report {
     rubric: Arc<Rubric>,
     verdicts: Vec<Verdict>,
+    pub(crate) scrutiny: Scrutiny,
+    pub(crate) reviews: Reviews,
+    objections: Vec<Objection>,
     gate: Gate,
 }
 
 impl Report {
-    pub(crate) fn whole(rubric: Arc<Rubric>, verdicts: Vec<Verdict>) -> Self {
-        Self { gate: Gate::of(&rubric, &verdicts), rubric, verdicts }
+    pub(crate) fn new(
+        rubric: Arc<Rubric>,
+        verdicts: Vec<Verdict>,
+        scrutiny: Scrutiny,
+        reviews: Reviews,
+    ) -> Self {
+        let objections = [scrutiny.objections(), reviews.objections()].concat();
+        let gate = Gate::of(&rubric.items, &verdicts, &objections);
+        Self { rubric, verdicts, scrutiny, reviews, objections, gate }
     }
 
-    pub(crate) fn partial(rubric: Arc<Rubric>, verdicts: Vec<Verdict>) -> Self {
-        Self { gate: Gate::Partial, rubric, verdicts }
+    /// Takes away the verdict from a report of some items only.
+    pub(crate) fn partial(self) -> Self {
+        Self { gate: Gate::Partial, objections: Vec::new(), ..self }
     }
 
     /// One for each item, in rubric order.
@@ -76,6 +91,10 @@ impl Report {
 
     pub(crate) fn score(&self) -> Score {
         Score::of(&self.verdicts)
+    }
+
+    pub(crate) fn objections(&self) -> &[Objection] {
+        &self.objections
     }
 
     /// The verdicts that block the gate, in rubric order.

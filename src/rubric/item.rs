@@ -22,6 +22,9 @@ pub(crate) struct Item {
     /// Names by which several items can be selected at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) tags: Vec<String>,
+    /// The feature in the feature list that this item checks. It selects the item as a tag does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) feature: Option<String>,
     /// Shown beside a red mark. It changes nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rationale: Option<String>,
@@ -67,7 +70,7 @@ impl FromYaml for Expect {
 impl Item {
     /// The words that select this item.
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.id).chain(&self.tags).map(String::as_str)
+        std::iter::once(&self.id).chain(&self.tags).chain(&self.feature).map(String::as_str)
     }
 
     pub(crate) fn question(&self) -> Question<'_> {
@@ -82,6 +85,7 @@ impl FromYaml for Item {
             let (claim, probe) = (keys.required("claim"), keys.required("probe"));
             let (section, expect) = (keys.prose("section"), keys.or_default("expect"));
             let tags = keys.or_default::<Vec<Label>>("tags").into_iter().map(|tag| tag.0).collect();
+            let feature = keys.optional::<Label>("feature").map(|feature| feature.0);
             let [rationale, gap_note, why, how] =
                 ["rationale", "gap_note", "why", "how"].map(|key| keys.prose(key));
             Ok(Self {
@@ -91,6 +95,7 @@ impl FromYaml for Item {
                 expect,
                 probe: probe?,
                 tags,
+                feature,
                 rationale,
                 gap_note,
                 why,

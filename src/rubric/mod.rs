@@ -12,8 +12,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use schemars::JsonSchema;
 
-pub(crate) use item::{Expect, Item};
-pub(crate) use source::Source;
+pub(crate) use item::*;
+pub(crate) use source::*;
 
 use crate::probe::Defaults;
 use crate::project::Project;
@@ -33,6 +33,9 @@ pub(crate) struct Rubric {
     /// Of the decoded text, so that line ends and encodings make no difference.
     #[schemars(skip)]
     pub(crate) digest: String,
+    /// The decoded file, for faults that show only beside the tree.
+    #[schemars(skip)]
+    pub(crate) text: String,
     /// The version of the rubric format.
     #[schemars(range(min = 1, max = VERSION))]
     #[expect(dead_code, reason = "there is one version so far; the field is here for the schema")]
@@ -68,6 +71,7 @@ impl Rubric {
             Ok(Self {
                 name: name.to_owned(),
                 digest: text::digest(&text),
+                text: text.clone(),
                 version: read_version(keys)?,
                 title: keys.prose("title"),
                 provenance: keys.prose("provenance"),

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::path::RootPath;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 
 /// The document that the claims were drawn from.
@@ -23,6 +24,9 @@ pub(crate) struct Source {
     /// Where it can be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     url: Option<String>,
+    /// The document itself, as Markdown or text files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) files: Vec<RootPath>,
     #[serde(flatten)]
     #[schemars(skip)]
     free: serde_json::Map<String, serde_json::Value>,
@@ -37,6 +41,7 @@ impl FromYaml for Source {
                 received: keys.prose("received"),
                 nature: keys.prose("nature"),
                 url: keys.prose("url"),
+                files: keys.or_default("files"),
                 free: keys.free(),
             })
         })

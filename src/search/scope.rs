@@ -14,7 +14,7 @@ use crate::yaml::{Checked, Keys, NonEmpty};
 pub(crate) struct Scope {
     /// The files, folders and globs to search.
     #[schemars(length(min = 1))]
-    pub(super) paths: Vec<RootPath>,
+    pub(crate) paths: Vec<RootPath>,
     /// Files, folders and globs to leave out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) exclude: Vec<RootPath>,
@@ -38,6 +38,10 @@ pub(crate) struct Survey {
 }
 
 impl Scope {
+    pub(crate) fn new(paths: Vec<RootPath>) -> Self {
+        Self { paths, exclude: Vec::new() }
+    }
+
     pub(crate) fn read(keys: &Keys<'_>) -> Checked<Self> {
         let paths = keys.required::<NonEmpty<RootPath>>("paths");
         let exclude = keys.or_default("exclude");

@@ -3,4 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper of a test may panic as the test would")]
 
 mod example;
+mod gate;
+mod honesty;
+mod probes;
 mod support;

@@ -16,6 +16,7 @@ use serde_json::json;
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, Standing, TestProbe, node_file, split_node};
 use super::{Account, Kind, Method, Nesting, Site};
+use crate::path::RootPath;
 use crate::process::{self, TempFolder};
 use crate::yaml::{Checked, Keys};
 use log::Log;
@@ -51,6 +52,10 @@ impl Kind for Pytest {
 
     fn method(&self) -> Method<'_> {
         Method::Test(self)
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        self.execution.readings(&[split_node(&self.selection.node).0])
     }
 }
 

@@ -1,0 +1,1 @@
+//! The gate that a maker cannot skip or move.

@@ -1,0 +1,1 @@
+//! Puts the gate into git and into agent harnesses.

@@ -1,0 +1,1 @@
+//! Coverage, seals, proofs, archives and diffs.

@@ -1,0 +1,1 @@
+//! Symbols, values, artifacts and the other test runners.
