@@ -1,10 +1,12 @@
 //! The result of an audit, which every format is rendered from.
 
+mod blocker;
 mod data;
 mod objection;
 
 use std::sync::Arc;
 
+pub(crate) use blocker::Blocker;
 pub(crate) use data::{Data, Timings};
 pub(crate) use objection::Objection;
 
@@ -95,6 +97,13 @@ impl Report {
 
     pub(crate) fn objections(&self) -> &[Objection] {
         &self.objections
+    }
+
+    /// Everything that blocks the gate: the items, then the objections.
+    pub(crate) fn blockers(&self) -> impl Iterator<Item = Blocker<'_>> {
+        self.blocking()
+            .map(Blocker::of_verdict)
+            .chain(self.objections.iter().map(Blocker::of_objection))
     }
 
     /// The verdicts that block the gate, in rubric order.

@@ -19,6 +19,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use file::{SourceFile, read_text};
+pub(crate) use gitignore::Rules;
 pub(crate) use glob::Target;
 pub(crate) use matches::{Region, matches};
 pub(crate) use scan::{Findings, scan};
