@@ -1,6 +1,9 @@
 //! The rubric: claims as data, validated whole before any probe runs.
 
+mod features;
+mod guard;
 mod item;
+mod review;
 mod source;
 
 use std::collections::HashMap;
@@ -12,7 +15,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use schemars::JsonSchema;
 
+pub(crate) use features::Features;
+pub(crate) use guard::Guard;
 pub(crate) use item::*;
+pub(crate) use review::*;
 pub(crate) use source::*;
 
 use crate::probe::Defaults;
@@ -48,6 +54,8 @@ pub(crate) struct Rubric {
     pub(crate) source: Source,
     #[schemars(with = "Option<Defaults>")]
     pub(crate) defaults: Defaults,
+    #[serde(flatten)]
+    pub(crate) guard: Guard,
     /// The claims and the declared gaps.
     #[schemars(length(min = 1, max = MAX_ITEMS))]
     pub(crate) items: Vec<Arc<Item>>,
@@ -68,16 +76,19 @@ impl Rubric {
         }
         let (text, faults) = (text::decode(bytes), Faults::default());
         let read = |keys: &Keys<'_>| {
+            let version = read_version(keys)?;
+            let items = keys.need("items").and_then(|items| read_items(items, keys.faults));
             Ok(Self {
                 name: name.to_owned(),
                 digest: text::digest(&text),
                 text: text.clone(),
-                version: read_version(keys)?,
+                version,
                 title: keys.prose("title"),
                 provenance: keys.prose("provenance"),
                 source: keys.section("source").unwrap_or_default(),
                 defaults: keys.section("defaults").unwrap_or_default(),
-                items: read_items(keys.need("items")?, keys.faults)?,
+                guard: Guard::read(keys, items.as_deref().unwrap_or_default()),
+                items: items?,
             })
         };
         let rubric = yaml::parse(&text, &faults)
