@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::honesty::Scrutiny;
 use crate::judge::Verdict;
-use crate::probe::{self, Settings, Site};
+use crate::probe::{self, Observed, Settings, Site};
 use crate::project::Project;
 use crate::report::Report;
 use crate::review::Reviews;
@@ -78,7 +78,13 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn load(project: Project) -> anyhow::Result<Self> {
-        Ok(Self { rubric: Arc::new(Rubric::load(&project)?), project })
+        let rubric = Rubric::load(&project)?;
+        Self::new(project, rubric)
+    }
+
+    /// Takes a rubric from anywhere, and makes the checks that need the project beside it.
+    pub(crate) fn new(project: Project, rubric: Rubric) -> anyhow::Result<Self> {
+        Ok(Self { rubric: Arc::new(rubric), project })
     }
 
     pub(crate) fn site(&self) -> Site<'_> {
@@ -91,14 +97,20 @@ impl Subject {
 
     /// Observes and judges these items.
     pub(crate) fn measure(&self, items: &[Arc<Item>], settings: &Settings) -> Vec<Verdict> {
-        let questions: Vec<_> = items.iter().map(|item| item.question()).collect();
-        let observed = probe::observe(&questions, &self.site(), settings);
-        items
-            .iter()
-            .cloned()
-            .zip(observed)
-            .map(|(item, observed)| Verdict::new(item, observed))
-            .collect()
+        let withheld: Vec<_> = items.iter().map(|item| self.withholds(item)).collect();
+        let asked = items.iter().zip(&withheld).filter(|(_, why)| why.is_none());
+        let questions: Vec<_> = asked.map(|(item, _)| item.question()).collect();
+        let mut observed = probe::observe(&questions, &self.site(), settings).into_iter();
+        let verdict = |(item, why): (&Arc<Item>, Option<String>)| {
+            let observed = why.map(Observed::withheld).or_else(|| observed.next())?;
+            Some(Verdict::new(Arc::clone(item), observed))
+        };
+        items.iter().zip(withheld).filter_map(verdict).collect()
+    }
+
+    /// Why an item's probe must not even run.
+    pub(crate) fn withholds(&self, item: &Item) -> Option<String> {
+        self.project.redirect.as_ref()?.forbids(&item.probe, &self.project.root)
     }
 
     /// Audits the items that the ids and tags in `only` select or, with none, the whole rubric.

@@ -11,6 +11,7 @@ use crate::generated::GENERATOR;
 use crate::{render, text};
 
 const CHECKSUM: &str = "checksum";
+const MOST_NAME_CHARACTERS: usize = 100;
 
 /// A record that serialises as a JSON object.
 pub(crate) trait Record: Serialize + DeserializeOwned {
@@ -55,9 +56,43 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
     }
 }
 
+/// The name of the file that holds the record for an id.
+///
+/// An id that is safe as it stands gives `ID.json`. Any other could leave the folder, be too long
+/// or, where letter case does not count, meet another. It is told apart by its digest.
+pub(crate) fn file_name(id: &str) -> String {
+    let is_safe = |it: char| it.is_ascii_lowercase() || it.is_ascii_digit() || "._-".contains(it);
+    let safe = |it: char| Some(it.to_ascii_lowercase()).filter(|it| is_safe(*it)).unwrap_or('_');
+    let stem: String = id.chars().take(MOST_NAME_CHARACTERS).map(safe).collect();
+    let stem = stem.trim_start_matches(['.', '-']);
+    if stem == id {
+        return format!("{stem}.json");
+    }
+    format!("{stem}+{}.json", &text::digest(id)["sha256:".len()..][..16])
+}
+
 /// Of the content alone: a formatter may indent the file anew, or sort its keys.
 fn checksum(record: &Map<String, Value>) -> String {
     let mut sorted = Value::from(record.clone());
     sorted.sort_all_objects();
     text::digest(sorted.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_id_gets_a_plain_file_name_of_its_own() {
+        assert_eq!(file_name("step-1.2"), "step-1.2.json");
+        let long = "x".repeat(300);
+        let ids = ["a", "A", "a/b", "a_b", "../a", "..", ".a", "é", "è", &long, &long[1..]];
+        let names: HashSet<String> = ids.iter().map(|id| file_name(id).to_lowercase()).collect();
+        assert_eq!(names.len(), ids.len());
+        for name in names {
+            assert!(!name.contains('/') && !name.starts_with('.') && name.len() < 128, "{name}");
+        }
+    }
 }

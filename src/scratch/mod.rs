@@ -1,17 +1,155 @@
 //! A rubric, on another tree, away from the user's own.
+//!
+//! The user's tree, index and refs are only ever read. The copy has a `.git` of its own, borrows
+//! the user's dependency folders, and gives each process an environment that leads into the copy.
 
-use std::process::Command;
+mod checkout;
+mod dependencies;
+mod inventory;
+mod redirect;
+mod relocation;
+mod watch;
 
-/// Keeps the processes of a scratch run out of the user's tree.
-#[derive(Debug)]
-pub(crate) struct Redirect {}
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-impl Redirect {
-    /// Adjusts a command that already has its probe's folder and environment.
-    pub(crate) fn apply(&self, _: &mut Command) {}
+use anyhow::{Context, Result, bail};
 
-    /// Why what ran since the last call may have measured the user's tree.
-    pub(crate) fn doubt(&self) -> Option<String> {
-        None
+pub(crate) use redirect::Redirect;
+
+use crate::audit::Subject;
+use crate::process::TempFolder;
+use crate::process::interrupt::uninterrupted;
+use crate::project::Project;
+use crate::rubric::Rubric;
+use checkout::Checkout;
+use inventory::Inventory;
+use relocation::Relocation;
+
+/// What a scratch copy is a copy of.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// A commit, by its full name.
+    Commit(String),
+    /// The files that git tracks or that no `.gitignore` ignores. It needs no git.
+    WorkingTree,
+    /// What a commit would hold now: by this index file, or by the checkout's own.
+    Index(Option<PathBuf>),
+}
+
+/// A copy of a whole checkout. It is removed when dropped, and on a signal too.
+pub(crate) struct Scratch {
+    temp: TempFolder,
+    origin: Origin,
+    inventory: Inventory,
+    relocation: Relocation,
+    project: Project,
+}
+
+impl Scratch {
+    pub(crate) fn new(user: &Project, origin: Origin) -> Result<Self> {
+        let inventory = Inventory::around(&user.root)?;
+        let temp = TempFolder::new().context("cannot make a scratch folder")?;
+        if temp.path().starts_with(&inventory.top) {
+            bail!("the temporary folder lies inside the project; set TMPDIR to one outside it");
+        }
+        // Some tools name a project after its folder.
+        let name = inventory.top.file_name().unwrap_or_default();
+        let relocation = Relocation::new(&inventory.top, &temp.path().join("tree").join(name));
+        let redirect = uninterrupted(|| Redirect::new(&relocation, &inventory, temp.path()))
+            .context("cannot write to the scratch folder")?;
+        let moved = |path: &PathBuf| relocation.path(path).unwrap_or_else(|| path.clone());
+        let project = Project {
+            root: moved(&user.root),
+            rubric: moved(&user.rubric),
+            reports: user.reports.iter().flat_map(fs::canonicalize).map(|it| moved(&it)).collect(),
+            redirect: Some(Arc::new(redirect)),
+        };
+        let scratch = Self { temp, origin, inventory, relocation, project };
+        scratch.lay_out()?;
+        Ok(scratch)
+    }
+
+    /// The copy's root, and the place where the copy has the rubric, if it has it at all.
+    pub(crate) fn project(&self) -> Project {
+        self.project.clone()
+    }
+
+    /// A rubric on this tree, with this tree's source files and seals.
+    pub(crate) fn subject(&self, rubric: Rubric) -> Result<Subject> {
+        Subject::new(self.project(), rubric)
+    }
+
+    /// Undoes every edit, and all that probes left in the copy. Compiled dependencies stay.
+    pub(crate) fn reset(&self) -> Result<()> {
+        uninterrupted(|| {
+            fs::remove_dir_all(&self.relocation.to)?;
+            self.await_later_timestamps()
+        })
+        .context("cannot clear the scratch copy")?;
+        self.lay_out()
+    }
+
+    /// Makes the copy's file at `path`, from the root, what the user's is: absent, if that is.
+    pub(crate) fn take_from(&self, user: &Project, path: &Path) -> Result<()> {
+        let (original, copy) = (user.root.join(path), self.project.root.join(path));
+        uninterrupted(|| {
+            self.clear_the_way(&copy)?;
+            if original.is_file() || original.is_symlink() {
+                self.relocation.copy(&original, &copy)?;
+            }
+            std::io::Result::Ok(())
+        })
+        .with_context(|| format!("cannot put {} in the scratch copy", path.display()))
+    }
+
+    /// Removes what is at `path`, and any file or link that stands where it needs a folder.
+    fn clear_the_way(&self, path: &Path) -> std::io::Result<()> {
+        let root = &self.project.root;
+        let way: Vec<&Path> = path.ancestors().take_while(|step| step != root).collect();
+        match way.into_iter().rev().find(|step| step.is_symlink() || step.is_file()) {
+            Some(obstacle) => fs::remove_file(obstacle),
+            None if path.is_dir() => fs::remove_dir_all(path),
+            None => Ok(()),
+        }
+    }
+
+    /// A signal waits for this: what is still being written cannot be removed.
+    fn lay_out(&self) -> Result<()> {
+        uninterrupted(|| {
+            fs::create_dir_all(&self.relocation.to)?;
+            let checkout = Checkout::new(&self.inventory.top, &self.relocation);
+            match &self.origin {
+                Origin::WorkingTree => {
+                    self.inventory.copy(&self.relocation)?;
+                    if self.inventory.is_checkout {
+                        checkout.track_as_the_user_does()?;
+                    }
+                }
+                _ if !self.inventory.is_checkout => bail!("the root is not part of a git checkout"),
+                Origin::Commit(commit) => checkout.of_commit(commit)?,
+                Origin::Index(file) => checkout.of_index(file.as_deref())?,
+            }
+            let root = &self.project.root;
+            fs::create_dir_all(root)?;
+            if root.canonicalize()? != *root {
+                bail!("the root is a link there");
+            }
+            dependencies::borrow(&self.inventory.dependencies, &self.relocation)
+        })
+        .context("cannot make the scratch copy")
+    }
+
+    /// Cargo rebuilds only what is newer than its last build, and some clocks count whole seconds.
+    fn await_later_timestamps(&self) -> std::io::Result<()> {
+        let clock = self.temp.path().join("clock");
+        let now = || fs::write(&clock, "tick").and_then(|()| clock.metadata()?.modified());
+        let last_build = now()?;
+        while now()? <= last_build {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,98 @@
+//! What the user's tree holds: the project's own files, and its dependency folders.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::dependencies::{self, Dependency};
+use super::relocation::Relocation;
+use crate::git;
+use crate::search::{Entry, Tree, Walk};
+
+/// Every path in it is absolute.
+#[derive(Default)]
+pub(super) struct Inventory {
+    /// The top of the checkout or, with none, the root.
+    pub(super) top: PathBuf,
+    pub(super) is_checkout: bool,
+    pub(super) folders: Vec<PathBuf>,
+    /// Links too.
+    pub(super) files: BTreeSet<PathBuf>,
+    pub(super) dependencies: Vec<Dependency>,
+    ignored: Vec<PathBuf>,
+    /// Why `files` may not be all that there is.
+    doubts: Vec<String>,
+}
+
+impl Inventory {
+    pub(super) fn around(root: &Path) -> Result<Self> {
+        if let Some(top) = git::checkout_top(root) {
+            let listed = git::output(git::command(top).args(["ls-files", "-z"]))?;
+            let whole = Self::take(top, &git::paths(&listed).collect());
+            // A root that the checkout ignores is no part of it.
+            if !whole.ignored.iter().any(|ignored| root.starts_with(ignored)) {
+                return Ok(Self { is_checkout: true, ..whole });
+            }
+        }
+        Ok(Self::take(root, &BTreeSet::new()))
+    }
+
+    fn take(top: &Path, tracked: &BTreeSet<PathBuf>) -> Self {
+        let mut inventory = Self { top: top.into(), folders: vec![top.into()], ..Self::default() };
+        let here = Path::new("");
+        Tree::new(top, Vec::new()).walk(here, here, Walk::Project, &mut |path, entry| {
+            let first = tracked.range(path.to_owned()..).next();
+            inventory.note(top.join(path), entry, first.is_some_and(|it| it.starts_with(path)))
+        });
+        inventory
+    }
+
+    /// Takes note of one entry, and says whether to enter it.
+    fn note(&mut self, path: PathBuf, entry: Entry, is_tracked: bool) -> bool {
+        let is_untracked_folder = !is_tracked && !matches!(entry, Entry::File) && path.is_dir();
+        if is_untracked_folder && let Some(dependency) = Dependency::at(&path) {
+            self.dependencies.push(dependency);
+            return false;
+        }
+        match entry {
+            Entry::PassedOver(_) if !is_tracked => {
+                self.dependencies.extend(dependencies::in_ignored(&path));
+                self.ignored.push(path);
+            }
+            _ if path.is_symlink() => drop(self.files.insert(path)),
+            Entry::Folder if is_untracked_folder && is_cache(&path) => self.ignored.push(path),
+            Entry::Folder => {
+                self.folders.push(path);
+                return true;
+            }
+            Entry::File => drop(self.files.insert(path)),
+            Entry::Unseen { why, .. } => self.doubts.push(why),
+            Entry::Special | Entry::PassedOver(_) => {}
+        }
+        false
+    }
+
+    /// Copies all of the project's own files, or fails: a file left out would pass for absent.
+    pub(super) fn copy(&self, relocation: &Relocation) -> Result<()> {
+        if let Some(why) = self.doubts.first() {
+            bail!("{why}");
+        }
+        for folder in self.folders.iter().filter_map(|folder| relocation.path(folder)) {
+            fs::create_dir_all(folder)?;
+        }
+        for file in &self.files {
+            let name = file.strip_prefix(&self.top)?;
+            relocation
+                .copy(file, &relocation.to.join(name))
+                .with_context(|| format!("cannot copy {}", name.display()))?;
+        }
+        Ok(())
+    }
+}
+
+/// What was built from the user's code must not stand in for the copy's.
+fn is_cache(folder: &Path) -> bool {
+    folder.ends_with("__pycache__") || folder.join("CACHEDIR.TAG").is_file()
+}
