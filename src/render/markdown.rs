@@ -56,15 +56,25 @@ pub(crate) fn sentence(text: &str) -> String {
             }
         }
     };
-    let (mut rendered, mut rest) = (String::new(), text.trim());
-    while let Some((before, inside, after)) = first_span(rest) {
-        rendered += &around(before);
+    let mut rendered = String::new();
+    for (words, span) in code_spans(text.trim()) {
+        rendered += &around(words);
         // Two spans that touch would read as one run of backticks.
-        rendered += if rendered.ends_with('`') { " " } else { "" };
-        rendered += &code(inside);
-        rest = after;
+        rendered += if span.is_some() && rendered.ends_with('`') { " " } else { "" };
+        rendered += &span.map(code).unwrap_or_default();
     }
-    rendered + &around(rest)
+    rendered
+}
+
+/// Takes a sentence apart: words and the code span after them, and last the remaining words.
+pub(super) fn code_spans(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some((before, inside, after)) = first_span(text) else { return Some((text, None)) };
+        rest = Some(after);
+        Some((before, Some(inside)))
+    })
 }
 
 fn first_span(text: &str) -> Option<(&str, &str, &str)> {

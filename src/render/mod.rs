@@ -1,9 +1,14 @@
 //! Turns a report into text. Nothing here can change a verdict.
 
+mod badge;
 pub(crate) mod explanation;
+mod github;
+mod junit;
 pub(crate) mod markdown;
+mod sarif;
 mod template;
 pub(crate) mod terminal;
+mod xml;
 
 use std::path::Path;
 
@@ -19,6 +24,11 @@ pub(crate) enum Format {
     Text,
     Markdown,
     Json,
+    Html,
+    Sarif,
+    Junit,
+    Github,
+    Badge,
 }
 
 impl Format {
@@ -27,17 +37,40 @@ impl Format {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "txt" => Some(Self::Text),
             "md" | "markdown" => Some(Self::Markdown),
+            "json" if path.with_extension("").extension().is_some_and(|it| it == "sarif") => {
+                Some(Self::Sarif)
+            }
             "json" => Some(Self::Json),
+            "html" | "htm" => Some(Self::Html),
+            "sarif" => Some(Self::Sarif),
+            "xml" => Some(Self::Junit),
+            "svg" => Some(Self::Badge),
             _ => None,
         }
     }
 
+    /// Whether `<!-- … -->` is a comment in it.
+    pub(crate) fn is_markup(self) -> bool {
+        matches!(self, Self::Markdown | Self::Html | Self::Junit | Self::Badge)
+    }
+
     /// Text comes with ANSI colours, which whoever writes it strips where they are unwanted.
-    pub(crate) fn render(self, report: &Report, timings: Timings) -> Result<String> {
+    /// GitHub takes paths from the top of the checkout, so it must know the root's place in that.
+    pub(crate) fn render(
+        self,
+        report: &Report,
+        timings: Timings,
+        root_in_checkout: &Path,
+    ) -> Result<String> {
         match self {
             Self::Text => Ok(terminal::render(report, timings)),
             Self::Markdown => Template::markdown().render(report, timings, self),
             Self::Json => json(&Data::new(report, timings)),
+            Self::Html => Template::html().render(report, timings, self),
+            Self::Sarif => sarif::render(report, root_in_checkout),
+            Self::Junit => Ok(junit::render(report, timings)),
+            Self::Github => Ok(github::render(report, root_in_checkout)),
+            Self::Badge => Ok(badge::render(report)),
         }
     }
 }

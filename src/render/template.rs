@@ -9,7 +9,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use super::{Format, markdown};
+use super::{Format, markdown, xml};
 use crate::report::{Data, Report, Timings};
 use crate::rubric::{Item, Source};
 use crate::search::read_text;
@@ -19,6 +19,13 @@ use crate::{generated, schema, text};
 const FUEL: u64 = 1_000_000;
 const FUEL_PER_ITEM: u64 = 2_000;
 const MAX_OUTPUT_BYTES: usize = 256 << 20;
+
+/// What our templates include.
+const PARTS: &[(&str, &str)] = &[
+    ("audit.css", include_str!("../../templates/audit.css")),
+    ("reviews.md.j2", include_str!("../../templates/reviews.md.j2")),
+    ("scrutiny.md.j2", include_str!("../../templates/scrutiny.md.j2")),
+];
 
 pub(crate) struct Template {
     name: String,
@@ -30,6 +37,13 @@ impl Template {
         Self {
             name: "audit.md.j2".to_owned(),
             source: include_str!("../../templates/audit.md.j2").into(),
+        }
+    }
+
+    pub(super) fn html() -> Self {
+        Self {
+            name: "audit.html.j2".to_owned(),
+            source: include_str!("../../templates/audit.html.j2").into(),
         }
     }
 
@@ -59,12 +73,15 @@ impl Template {
         let mut environment = environment(format)?;
         environment.set_fuel(Some(FUEL + FUEL_PER_ITEM * report.verdicts().len() as u64));
         let bold = |text: &str| format!("**{text}**");
-        environment.add_global(
-            "markdown_headline",
-            Value::from_safe_string(report.headline_with(bold, bold)),
-        );
-        environment
-            .add_global("generated_mark", Value::from_safe_string(generated::COMMENT.to_owned()));
+        let strong =
+            |class| move |text: &str| format!(r#"<strong class="{class}">{text}</strong>"#);
+        for (name, markup) in [
+            ("markdown_headline", report.headline_with(bold, bold)),
+            ("html_headline", report.headline_with(strong("fraction"), strong("gate"))),
+            ("generated_mark", generated::COMMENT.to_owned()),
+        ] {
+            environment.add_global(name, Value::from_safe_string(markup));
+        }
         let (data, mut output) = (Value::from(Serde(data(report, timings))), Bounded::default());
         let template = environment.template_from_named_str(&self.name, &self.source);
         template
@@ -123,19 +140,28 @@ fn environment(format: Format) -> Result<Environment<'static>> {
         };
         Ok(output.write_str(&written)?)
     });
-    environment.add_template("scrutiny.md.j2", include_str!("../../templates/scrutiny.md.j2"))?;
-    environment.add_template("reviews.md.j2", include_str!("../../templates/reviews.md.j2"))?;
-    environment.add_filter("code", |text: &str| Value::from_safe_string(markdown::code(text)));
-    environment
-        .add_filter("sentence", |text: &str| Value::from_safe_string(markdown::sentence(text)));
+    environment.set_loader(|name| {
+        Ok(PARTS.iter().find(|(part, _)| *part == name).map(|(_, source)| (*source).to_owned()))
+    });
+    environment.add_filter("code", move |text: &str| match format {
+        Format::Markdown => Value::from_safe_string(markdown::code(text)),
+        Format::Html => Value::from_safe_string(format!("<code>{}</code>", xml::escape(text))),
+        _ => text.into(),
+    });
+    environment.add_filter("sentence", move |text: &str| match format {
+        Format::Markdown => Value::from_safe_string(markdown::sentence(text)),
+        Format::Html => Value::from_safe_string(xml::sentence(text)),
+        _ => text.into(),
+    });
     Ok(environment)
 }
 
 fn escape(text: &str, format: Format) -> String {
     match format {
-        Format::Text => text::one_line(text).into_owned(),
+        Format::Text | Format::Github => text::one_line(text).into_owned(),
         Format::Markdown => markdown::escape(text),
-        Format::Json => {
+        Format::Html | Format::Junit | Format::Badge => xml::escape(text),
+        Format::Json | Format::Sarif => {
             let quoted = serde_json::Value::from(text).to_string();
             quoted[1..quoted.len() - 1].to_owned()
         }

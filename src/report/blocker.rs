@@ -1,8 +1,11 @@
 //! Anything that blocks the gate, in the one shape that the gate and the CI formats print.
 
-use super::Objection;
+use std::path::Path;
+
+use super::{Objection, Report};
 use crate::judge::{Outcome, Verdict};
 use crate::search::Location;
+use crate::text::one_line;
 
 pub(crate) struct Blocker<'r> {
     pub(crate) id: &'r str,
@@ -15,6 +18,7 @@ pub(crate) struct Blocker<'r> {
     pub(crate) how: String,
     /// What a process printed.
     pub(crate) output: &'r str,
+    rationale: Option<&'r str>,
     /// The line that the evidence quotes.
     pub(crate) location: Option<&'r Location>,
     /// Its line in the rubric.
@@ -52,6 +56,7 @@ impl<'r> Blocker<'r> {
             why: item.why.clone().unwrap_or_else(|| format!("{rule}: {}", item.claim)),
             how: item.how.clone().unwrap_or_else(|| format!("{how} {details}")),
             output: &account.output,
+            rationale: item.rationale.as_deref(),
             location: account.locations.first(),
             line: item.line,
         }
@@ -65,8 +70,29 @@ impl<'r> Blocker<'r> {
             why: objection.why.clone(),
             how: objection.how.clone(),
             output: "",
+            rationale: None,
             location: None,
             line: objection.line,
         }
+    }
+
+    /// All that there is to say, in lines with nothing unprintable in them.
+    pub(crate) fn in_full(&self) -> String {
+        let labelled =
+            [("why", Some(&*self.why)), ("how", Some(&*self.how)), ("rationale", self.rationale)];
+        let labelled =
+            labelled.into_iter().filter_map(|(label, words)| Some(format!("{label}: {}", words?)));
+        let lines = [self.error.clone()]
+            .into_iter()
+            .chain(labelled)
+            .chain(self.output.lines().map(|line| format!("│ {line}")));
+        lines.map(|line| one_line(&line).into_owned()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The file and the line of its evidence, or else its place in the rubric.
+    pub(crate) fn place(&self, report: &Report, root: &Path) -> (String, usize) {
+        let (path, line) =
+            self.location.map_or((&report.rubric().name, self.line), |at| (&at.path, at.line));
+        (root.join(path).display().to_string(), line.max(1))
     }
 }

@@ -1,5 +1,7 @@
 //! The report as data: the JSON format, and what templates are given.
 
+use std::collections::{BTreeMap, HashMap};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -65,6 +67,8 @@ pub(crate) struct Data<'r> {
     gate_ok: Option<bool>,
     /// Whether `--only` chose the items.
     partial: bool,
+    /// The outcomes of each section, in the order in which the sections first appear.
+    sections: Vec<Section<'r>>,
     /// What blocks the gate without being an item.
     objections: &'r [Objection],
     #[serde(flatten)]
@@ -73,6 +77,14 @@ pub(crate) struct Data<'r> {
     reviews: &'r Reviews,
     /// One for each item, in rubric order.
     results: Vec<ItemResult<'r>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Section<'r> {
+    /// Null for the items that have no section.
+    name: Option<&'r str>,
+    /// How many of its items have each outcome.
+    outcomes: BTreeMap<&'static str, usize>,
 }
 
 /// An item's own keys, and what was observed of it.
@@ -118,6 +130,7 @@ impl<'r> Data<'r> {
             conformance_rate: report.conformance(),
             gate_ok: (gate != Gate::Partial).then(|| gate.passed()),
             partial: gate == Gate::Partial,
+            sections: Section::all(report.verdicts()),
             objections: report.objections(),
             scrutiny: &report.scrutiny,
             reviews: &report.reviews,
@@ -127,6 +140,21 @@ impl<'r> Data<'r> {
                 .map(|verdict| ItemResult::new(verdict, timings))
                 .collect(),
         }
+    }
+}
+
+impl<'r> Section<'r> {
+    fn all(verdicts: &'r [Verdict]) -> Vec<Self> {
+        let (mut sections, mut places) = (Vec::new(), HashMap::new());
+        for verdict in verdicts {
+            let name = verdict.item().section.as_deref();
+            let place = *places.entry(name).or_insert_with(|| {
+                sections.push(Self { name, outcomes: BTreeMap::new() });
+                sections.len() - 1
+            });
+            *sections[place].outcomes.entry(verdict.outcome().as_str()).or_default() += 1;
+        }
+        sections
     }
 }
 

@@ -1,0 +1,69 @@
+//! SARIF 2.1.0, as GitHub code scanning reads it: one error for each thing that blocks.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::generated::GENERATOR;
+use crate::report::{Blocker, Report};
+use crate::text::{excerpt, one_line};
+
+/// GitHub's limit on a description is 1,024 characters.
+const DESCRIPTION_BYTES: usize = 1000;
+
+pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String> {
+    let blockers: Vec<Blocker<'_>> = report.blockers().collect();
+    let mut ids = HashSet::new();
+    let rules: Vec<Value> =
+        blockers.iter().filter(|blocker| ids.insert(blocker.id)).map(rule).collect();
+    let result = |blocker: &Blocker<'_>| {
+        let (path, line) = blocker.place(report, root_in_checkout);
+        json!({
+            "ruleId": blocker.id,
+            "level": "error",
+            "message": message(&blocker.in_full()),
+            "locations": [{"physicalLocation": {
+                "artifactLocation": {"uri": uri(&path)},
+                "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
+            }}],
+            "partialFingerprints": {"rubricItem/v1": blocker.id},
+        })
+    };
+    super::json(&json!({
+        "properties": {"generator": GENERATOR},
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "properties": {"provenance": report.rubric().provenance, "headline": report.headline()},
+            "tool": {"driver": {"name": GENERATOR, "rules": rules}},
+            "results": blockers.iter().map(result).collect::<Vec<_>>(),
+        }],
+    }))
+}
+
+fn rule(blocker: &Blocker<'_>) -> Value {
+    let brief = |text: &str| message(&excerpt(&one_line(text), 0, DESCRIPTION_BYTES));
+    json!({
+        "id": blocker.id,
+        "shortDescription": brief(&format!("{}: {}", blocker.id, blocker.outcome)),
+        "fullDescription": brief(&blocker.why),
+        "help": message(&one_line(&blocker.how)),
+    })
+}
+
+/// Even plain text has markup in SARIF: `{0}` is a placeholder and `[a](b)` a link.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", r"\](")})
+}
+
+fn uri(path: &str) -> String {
+    let encoded = |byte: u8| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    path.bytes().map(encoded).collect()
+}

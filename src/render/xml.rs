@@ -1,0 +1,18 @@
+//! Keeps text as text in XML and HTML.
+
+use crate::text::one_line;
+
+/// For an element or an attribute. Line breaks stay; what XML forbids is spelled out.
+pub(super) fn escape(text: &str) -> String {
+    let line = |line| quick_xml::escape::escape(one_line(line)).replace("&apos;", "&#39;");
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A sentence of our own in HTML, with its code spans as code.
+pub(super) fn sentence(text: &str) -> String {
+    let piece = |(words, code): (&str, Option<&str>)| match code {
+        Some(code) => format!("{}<code>{}</code>", escape(words), escape(code.trim())),
+        None => escape(words),
+    };
+    super::markdown::code_spans(text).map(piece).collect()
+}
