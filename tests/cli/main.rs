@@ -2,8 +2,16 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper of a test may panic as the test would")]
 
+mod cargo_test;
+mod combinators;
+mod command;
+mod commands;
 mod example;
 mod gate;
 mod honesty;
 mod probes;
+mod pytest;
+mod report;
+mod rubric;
+mod search;
 mod support;

@@ -1,0 +1,5 @@
+use rubric_audit::{Gate, Pass};
+
+fn main() {
+    let _ = Gate::Passed(Pass(()));
+}
