@@ -113,7 +113,7 @@ pub(crate) fn excerpt(text: &str, focus: usize, limit: usize) -> String {
 
 /// Sets a name or a pattern off from the sentence around it, as a Markdown code span.
 pub(crate) fn quoted(text: &str) -> String {
-    let text = excerpt(text, 0, 200);
+    let text = excerpt(text, 0, 300);
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
     let pad = if longest_run > 0 { " " } else { "" };

@@ -54,6 +54,7 @@ fn each_way_that_a_test_can_end_has_its_observation() {
         let results = &project.rubric(&items).audit(&[])["results"];
         assert_eq!(column(results, "outcome"), expected.iter().map(|it| it.1).collect::<Vec<_>>());
         has(&column(results, "evidence")[1], &["failed at src/lib.rs:3", "left: 1"]);
+        has(&column(results, "evidence")[8], &["did you mean `t::ok`"]);
     }
 }
 

@@ -56,12 +56,14 @@ fn each_way_that_a_test_can_end_has_its_observation() {
         ("Unit::test_unexpected_success", "implemented"),
         ("BrokenSetUp::test_a", "unmeasured"),
         ("test_renamed", "unmeasured"),
+        ("test_method", "unmeasured"),
     ];
     let nodes = names.map(|(name, _)| format!("test_ends.py::{name}"));
     let expected: Vec<_> =
         nodes.iter().map(String::as_str).zip(names.map(|(_, outcome)| outcome)).collect();
     let evidence = outcomes_are(&project, &expected);
     has(&evidence[1], &["failed at test_ends.py:", "`assert 1 + 1 == 3`"]);
+    has(evidence.last().unwrap(), &["did you mean `TestClass::test_method`"]);
 }
 
 #[test]

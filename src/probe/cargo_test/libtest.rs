@@ -14,7 +14,7 @@ use std::{fs, io};
 use crate::probe::testing::{Attempt, Record, Runner, Standing, TestResult};
 use crate::process::{self, Ending, last_lines};
 use crate::search::Location;
-use crate::text::excerpt;
+use crate::text::{excerpt, nearest, quoted};
 use crate::timeout::Timeout;
 
 const FAILURE_EXIT_CODE: i32 = 101;
@@ -112,6 +112,20 @@ impl<'s> Suite<'s> {
         suite
     }
 
+    /// The usual slip is to leave out the test's module.
+    fn why_not_found(&self, node: &str) -> Option<Record> {
+        let names = || self.binaries.iter().flat_map(|(_, tests)| tests.keys().map(String::as_str));
+        let same = names().find(|name| name.rsplit("::").next() == node.rsplit("::").next());
+        match same.or_else(|| nearest(node, names())) {
+            Some(name) => Some(Record::broken(
+                node,
+                format!("is not a test; did you mean {}?", quoted(name)),
+                String::new(),
+            )),
+            None => self.unlisted.clone().map(|record| Record { name: node.to_owned(), ..record }),
+        }
+    }
+
     /// One record for each of the tests, none of which is ignored.
     fn run_tests(&self, binary: &Binary, names: &[&str]) -> Vec<Record> {
         let mut command = binary.command();
@@ -156,11 +170,7 @@ impl Runner for Suite<'_> {
             let is_broken =
                 records.iter().any(|record| matches!(record.result, TestResult::Broken(_)));
             if records.is_empty() {
-                records.extend(
-                    self.unlisted
-                        .clone()
-                        .map(|record| Record { name: (*node).to_owned(), ..record }),
-                );
+                records.extend(self.why_not_found(node));
             }
             Attempt {
                 records,

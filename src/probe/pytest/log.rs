@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::probe::testing::{Attempt, Record, Standing, TestResult};
 use crate::process::{Ending, Finished, last_lines};
 use crate::search::Location;
+use crate::text::quoted;
 
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -17,6 +18,7 @@ enum Event {
     Loaded,
     Collected { test: String, nodes: Vec<usize> },
     NotCollected { nodes: Vec<usize>, problem: Problem },
+    Similar { node: usize, name: String },
     CollectionEnded,
     Started { test: String },
     Passed { test: String },
@@ -57,6 +59,8 @@ struct Test {
 struct Node {
     tests: Vec<String>,
     not_collected: Vec<Problem>,
+    /// What was probably meant, if the node selects nothing.
+    similar: Option<String>,
 }
 
 #[derive(Default)]
@@ -98,7 +102,8 @@ impl Log {
             return Attempt::broken(node, why, output(), Standing::Settled);
         }
         let empty = Node::default();
-        let Node { tests, not_collected } = self.events.nodes.get(&number).unwrap_or(&empty);
+        let Node { tests, not_collected, similar } =
+            self.events.nodes.get(&number).unwrap_or(&empty);
         let mut judged: Vec<_> =
             not_collected.iter().map(|problem| problem.judge(node, root)).collect();
         let mut tests: Vec<_> =
@@ -110,6 +115,10 @@ impl Log {
         if !self.events.collection_ended {
             let why = format!("could not run: pytest {ending} before it had collected the tests");
             judged.push((Record::broken(node, why, output()), Standing::Unreached));
+        }
+        if let Some(name) = similar.as_ref().filter(|_| judged.is_empty()) {
+            let why = format!("is not a test; did you mean {}?", quoted(name));
+            return Attempt::broken(node, why, String::new(), Standing::Settled);
         }
         // The test that stopped the run says more than those that it kept from running.
         judged.sort_by_key(|(_, standing)| *standing == Standing::Unreached);
@@ -145,6 +154,9 @@ impl Events {
     fn take(&mut self, event: Event) {
         match event {
             Event::Loaded => self.loaded = true,
+            Event::Similar { node, name } => {
+                self.nodes.entry(node).or_default().similar = Some(name)
+            }
             Event::CollectionEnded => self.collection_ended = true,
             Event::Collected { test, nodes } => {
                 nodes

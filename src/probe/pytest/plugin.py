@@ -6,6 +6,7 @@ once, by the process that runs the test, so that a crash loses nothing and xdist
 
 from __future__ import annotations
 
+import difflib
 import json
 import os
 import sys
@@ -69,6 +70,17 @@ def nodes_lost_with(collector: pytest.Collector) -> list[int]:
     ]
 
 
+def suggest_names(items: list[pytest.Item], answered: set[int]) -> None:
+    """The usual slip is to leave out the test's class."""
+    for place, nodes in WANTED.items():
+        for number, asked in nodes:
+            if asked is not None and number not in answered:
+                names = [name_in_file(it).partition("[")[0] for it in items if it.path == place]
+                same = [name for name in names if name.endswith("::" + asked.split("::")[-1])]
+                for name in (same or difflib.get_close_matches(asked, names, cutoff=0.85))[:1]:
+                    log("similar", node=number, name=name)
+
+
 def ignore_bytecode_in_the_tree() -> None:
     """Python trusts a cache whose source has the same size and was saved in the same second."""
 
@@ -119,6 +131,7 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        suggest_names(items, {number for item in self.names for number in nodes_of(item)})
         items[:] = [item for item in items if item in self.names]
         log("collection-ended")
 
