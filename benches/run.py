@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Times rubric-audit on real code, and prints the tables of docs/performance.md.
+
+usage: benches/run.py [BINARY]
+
+The code is the library of the Python that runs this. ripgrep is timed too if it is on PATH.
+Every audit's outcomes are checked before it is timed. Run it on an idle machine.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+RUNS = 5
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(folder: Path, command: list[str]) -> Cost:
+    """The median time and the peak memory of several runs, after one to warm the caches."""
+    costs = []
+    for _ in range(RUNS + 1):
+        start = time.perf_counter()
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
+    seconds = statistics.median(cost.seconds for cost in costs[1:])
+    return Cost(seconds, max(cost.megabytes for cost in costs))
+
+
+class Bench:
+    def __init__(self, binary: Path, scratch: Path) -> None:
+        self.binary, self.scratch = binary, scratch
+
+    def project(self, name: str, copies: int = 0) -> Path:
+        """A git checkout whose `src` holds that many copies of Python's library."""
+        root = self.scratch / name
+        (root / "rubrics").mkdir(parents=True)
+        subprocess.run(["git", "init", "-q", root], check=True)
+        library = Path(sysconfig.get_path("stdlib"))
+        for copy in range(copies):
+            for file in library.rglob("*.py"):
+                path = file.relative_to(library)
+                if "site-packages" not in path.parts:
+                    write(root / "src" / str(copy) / path, file.read_bytes())
+        return root
+
+    def audit(self, work: str, root: Path, probes: list[dict[str, str]], outcome: str) -> Cost:
+        expect = "absent" if outcome == "gap-open" else "present"
+        items = [
+            {"id": number, "claim": work, "expect": expect, "probe": probe}
+            for number, probe in enumerate(probes)
+        ]
+        write(root / "rubrics/bench.yml", json.dumps({"items": items}, indent=1).encode())
+        command = [str(self.binary), "--json"]
+        report = json.loads(subprocess.check_output(command, cwd=root))
+        outcomes = Counter(result["outcome"] for result in report["results"])
+        if set(outcomes) != {outcome}:
+            sys.exit(f"{work}: expected only {outcome}, got {dict(outcomes)}")
+        return row(work, measure(root, command))
+
+
+def write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+
+
+def row(work: str, cost: Cost) -> Cost:
+    print(f"| {work} | {cost.seconds * 1000:,.0f} ms | {cost.megabytes:.0f} MB |", flush=True)
+    return cost
+
+
+def grep(pattern: str, paths: str = "src") -> dict[str, str]:
+    return {"type": "grep", "pattern": pattern, "paths": paths}
+
+
+def absent(count: int) -> list[dict[str, str]]:
+    """Gaps that hold are the most work: every byte must be ruled out for every pattern."""
+    return [grep(rf"def replay_{n}\b|class \w*Tracer{n}\b") for n in range(count)]
+
+
+def size(root: Path) -> str:
+    sizes = [file.stat().st_size for file in (root / "src").rglob("*.py")]
+    return f"{sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files"
+
+
+def searching(bench: Bench) -> None:
+    root = bench.project("library", copies=1)
+    for count in (50, 500):
+        bench.audit(f"{count} gaps, {size(root)}", root, absent(count), "gap-open")
+    if shutil.which("rg"):
+        patterns = [f"--regexp={probe['pattern']}" for probe in absent(500)]
+        ripgrep = ["rg", "--files-with-matches", "--no-unicode", *patterns, "src"]
+        row("ripgrep, the same 500 patterns in one pass", measure(root, ripgrep))
+    bench.audit("1 gap with no literal", root, [grep(r"[xq]\d{9}[jz]{4}")], "gap-open")
+
+    classes = sorted(
+        match[1]
+        for file in (root / "src/0").glob("*.py")
+        for match in re.finditer(
+            r'^class (\w+):\n(?:    """[^"]*"""\n\s*)?    def __init__', file.read_text(), re.M
+        )
+    )
+    functions = sorted(
+        match[1]
+        for file in (root / "src/0").glob("*.py")
+        for match in re.finditer(
+            r"^def (\w+)\(.*\):\n    (?:if|return|for) ", file.read_text(), re.M
+        )
+    )
+    names = list(dict.fromkeys(classes + functions))[:500]
+    symbols = [{"type": "symbol", "name": name, "paths": "src"} for name in names]
+    bench.audit(f"{len(names)} symbols that exist", root, symbols, "implemented")
+
+    for file in (root / "src").rglob("*.py"):
+        file.write_bytes(b"# There is no telemetry_hook here.\n" + file.read_bytes())
+    bench.audit(
+        "1 gap that hits a comment in every file", root, [grep("telemetry_hook")], "gap-open"
+    )
+
+
+def scaling(bench: Bench) -> None:
+    root = bench.project("tenfold", copies=10)
+    for count in (500, 5000):
+        bench.audit(f"{count:,} gaps, {size(root)}", root, absent(count), "gap-open")
+
+
+def starting(bench: Bench) -> None:
+    root = bench.project("small")
+    for number in range(30):
+        write(
+            root / f"src/m{number}.py", f"# A step.\ndef step_{number}():\n    return 1\n".encode()
+        )
+    write(root / ".gitignore", b"node_modules/\n")
+    probes = [grep(rf"def step_{number}\b", ".") for number in range(30)]
+    bench.audit("30 claims, 30 small files", root, probes, "implemented")
+    for number in range(50_000):
+        write(root / f"node_modules/p{number // 50}/{number}.js", b"exports.a = 1;\n")
+    bench.audit(
+        "the same beside an ignored `node_modules` of 50,000 files", root, probes, "implemented"
+    )
+
+
+def testing(bench: Bench) -> None:
+    root = bench.project("crate")
+    write(root / "Cargo.toml", b'[package]\nname = "a"\nedition = "2021"\n')
+    tests = "".join(f"#[test] fn t{number}() {{ assert_eq!(1 + 1, 2) }}\n" for number in range(50))
+    write(root / "src/lib.rs", tests.encode())
+    probes = [{"type": "cargo-test", "node": f"t{number}"} for number in range(50)]
+    bench.audit("50 cargo-test probes", root, probes, "implemented")
+    row("one `cargo test --tests` of the same", measure(root, ["cargo", "test", "--tests"]))
+
+
+def main() -> None:
+    if len(sys.argv) > 1:
+        binary = Path(sys.argv[1]).resolve()
+    else:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
+        binary = REPOSITORY / "target/release/rubric-audit"
+    print("| work | time | peak memory |\n|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in (searching, scaling, starting, testing):
+            part(Bench(binary, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()
