@@ -44,6 +44,7 @@ impl Format {
             "html" | "htm" => Some(Self::Html),
             "sarif" => Some(Self::Sarif),
             "xml" => Some(Self::Junit),
+            "github" => Some(Self::Github),
             "svg" => Some(Self::Badge),
             _ => None,
         }

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use jsonschema::Validator;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -23,6 +25,12 @@ pub fn runner(name: &str) -> PathBuf {
     let folder = repository("target/runners").join(name);
     assert!(folder.join("installed").exists(), "{name} is not installed: run scripts/test");
     folder
+}
+
+/// The committed schema of the `rubric` or the `report`.
+pub fn validator(name: &str) -> Validator {
+    let schema = fs::read(repository(&format!("schemas/{name}.schema.json"))).unwrap();
+    jsonschema::validator_for(&serde_json::from_slice(&schema).unwrap()).unwrap()
 }
 
 /// One item of a rubric. `more` is further keys, such as `expect: absent`.
@@ -238,9 +246,16 @@ impl Run {
         format!("{}{}", self.out, self.err)
     }
 
+    /// Standard output as JSON. An audit's report must also fit the committed schema.
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}:\n{}", self.text()))
+        static REPORT: LazyLock<Validator> = LazyLock::new(|| validator("report"));
+        let json: Value = serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}:\n{}", self.text()));
+        if json.get("conformance_rate").is_some() && json.get("gate_ok").is_some() {
+            REPORT.validate(&json).unwrap();
+        }
+        json
     }
 }
 
