@@ -112,21 +112,12 @@ def searching(bench: Bench) -> None:
         row("ripgrep, the same 500 patterns in one pass", measure(root, ripgrep))
     bench.audit("1 gap with no literal", root, [grep(r"[xq]\d{9}[jz]{4}")], "gap-open")
 
-    classes = sorted(
-        match[1]
-        for file in (root / "src/0").glob("*.py")
-        for match in re.finditer(
-            r'^class (\w+):\n(?:    """[^"]*"""\n\s*)?    def __init__', file.read_text(), re.M
-        )
-    )
-    functions = sorted(
-        match[1]
-        for file in (root / "src/0").glob("*.py")
-        for match in re.finditer(
-            r"^def (\w+)\(.*\):\n    (?:if|return|for) ", file.read_text(), re.M
-        )
-    )
-    names = list(dict.fromkeys(classes + functions))[:500]
+    modules = sorted((root / "src/0").glob("*.py"))
+    real_function = re.compile(r"^def (\w+)\(.*\):\n    (?:if|return|for|try)\b", re.MULTILINE)
+    found = [name for module in modules for name in real_function.findall(module.read_text())]
+    real_class = re.compile(r"^class (\w+)\b.*:\n(?:    .*\n|\n)*?    def __init__", re.MULTILINE)
+    found += [name for module in modules for name in real_class.findall(module.read_text())]
+    names = list(dict.fromkeys(found))[:500]
     symbols = [{"type": "symbol", "name": name, "paths": "src"} for name in names]
     bench.audit(f"{len(names)} symbols that exist", root, symbols, "implemented")
 

@@ -36,6 +36,9 @@ mod atomic;
 mod audit;
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod gate;
 mod generated;
 mod git;
