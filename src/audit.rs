@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::honesty::Scrutiny;
+use crate::honesty::{Dossier, Scrutiny};
 use crate::judge::Verdict;
 use crate::probe::{self, Observed, Settings, Site};
 use crate::project::Project;
@@ -74,6 +74,7 @@ impl std::error::Error for Error {}
 pub(crate) struct Subject {
     pub(crate) project: Project,
     pub(crate) rubric: Arc<Rubric>,
+    pub(crate) dossier: Dossier,
 }
 
 impl Subject {
@@ -84,7 +85,13 @@ impl Subject {
 
     /// Takes a rubric from anywhere, and makes the checks that need the project beside it.
     pub(crate) fn new(project: Project, rubric: Rubric) -> anyhow::Result<Self> {
-        Ok(Self { rubric: Arc::new(rubric), project })
+        let dossier = Dossier::load(&project, &rubric)?;
+        Ok(Self { project, rubric: Arc::new(rubric), dossier })
+    }
+
+    /// The same rubric, with the same seals, held against another tree.
+    pub(crate) fn on(&self, project: Project) -> Self {
+        Self { project, rubric: Arc::clone(&self.rubric), dossier: self.dossier.clone() }
     }
 
     pub(crate) fn site(&self) -> Site<'_> {
@@ -110,6 +117,9 @@ impl Subject {
 
     /// Why an item's probe must not even run.
     pub(crate) fn withholds(&self, item: &Item) -> Option<String> {
+        if self.dossier.seals.awaits(item) {
+            return Some("its prediction is not sealed: run `rubric-audit challenge`".to_owned());
+        }
         self.project.redirect.as_ref()?.forbids(&item.probe, &self.project.root)
     }
 

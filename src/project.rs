@@ -7,9 +7,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use crate::git;
+use crate::honesty::Archive;
 use crate::scratch::Redirect;
 
 const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
+/// What `init` writes beside a rubric, for editors.
+pub(crate) const SCHEMA_FILE: &str = "rubric.schema.json";
 
 /// A tree to audit, and the file that holds its rubric.
 #[derive(Clone, Debug)]
@@ -43,30 +46,44 @@ impl Project {
         Ok(Self { root, rubric, reports: Vec::new(), redirect: None })
     }
 
-    /// The rubric as reports name it: from the root, or by its file name if it lies elsewhere.
     pub(crate) fn rubric_name(&self) -> String {
-        let file_name = Path::new(self.rubric.file_name().unwrap_or_default());
-        self.rubric.strip_prefix(&self.root).unwrap_or(file_name).display().to_string()
+        self.name_of(&self.rubric)
+    }
+
+    /// A file as reports name it: from the root, or from the rubric's folder if it lies elsewhere.
+    pub(crate) fn name_of(&self, file: &Path) -> String {
+        let mut starts = [self.root.as_path()].into_iter().chain(self.rubric.ancestors().skip(1));
+        starts.find_map(|start| file.strip_prefix(start).ok()).unwrap_or(file).display().to_string()
     }
 
     /// The folder beside the rubric that holds its state of one kind, such as `sealed/RUBRIC`.
     /// An archived rubric uses that of the rubric it came from.
     pub(crate) fn state_folder(&self, kind: &str) -> PathBuf {
-        self.rubric.with_file_name(kind).join(self.rubric.file_stem().unwrap_or_default())
+        let live = self.live_rubric();
+        live.with_file_name(kind).join(live.file_stem().unwrap_or_default())
+    }
+
+    /// The rubric or, for an archived one, the rubric that it came from.
+    pub(crate) fn live_rubric(&self) -> PathBuf {
+        // A damaged record is refused when the rubric is loaded.
+        match (Archive::of_rubric(&self.rubric), self.rubric.parent()) {
+            (Ok(Some(archive)), Some(folder)) => folder.with_file_name(archive.rubric),
+            _ => self.rubric.clone(),
+        }
     }
 
     /// The paths under the root that hold claims, and so cannot be evidence for them.
     pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
         let mut folders = RUBRIC_FOLDERS.iter().map(|name| self.root.join(name));
         let holding = folders.find(|folder| self.rubric.starts_with(folder));
-        let own = [holding.or_else(|| rubrics_folder(&self.root)), Some(self.rubric.clone())];
-        let state = ["sealed", "reviews"].map(|kind| self.state_folder(kind));
-        let real = own
-            .iter()
-            .flatten()
-            .chain(&state)
-            .chain(&self.reports)
-            .filter_map(|path| path.canonicalize().ok());
+        let live = self.live_rubric();
+        let mut own = vec![self.rubric.clone(), live.with_file_name(SCHEMA_FILE)];
+        own.extend(holding.or_else(|| rubrics_folder(&self.root)));
+        own.extend(["sealed", "reviews"].map(|kind| self.state_folder(kind)));
+        // Not the whole folder: beside a rubric at the root, `archive` may hold the project's code.
+        own.extend(Archive::rubrics_beside(&live).unwrap_or_default());
+        own.push(live);
+        let real = own.iter().chain(&self.reports).filter_map(|path| path.canonicalize().ok());
         let inside = real.filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_owned()));
         inside.collect()
     }

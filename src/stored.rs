@@ -2,12 +2,16 @@
 //!
 //! The checksum catches a hand's edit and a bad merge. It is no signature: anyone can compute it.
 
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::generated::GENERATOR;
+use crate::search::read_text;
 use crate::{render, text};
 
 const CHECKSUM: &str = "checksum";
@@ -33,7 +37,13 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
         render::json(&whole)
     }
 
-    /// Reads the file that messages call `name`.
+    /// Reads the file at `path`, which messages call `name`.
+    fn read(path: &Path, name: &str) -> Result<Self> {
+        let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
+        Self::from_file(text.into_bytes(), name)
+    }
+
+    /// Reads the bytes of the file that messages call `name`.
     fn from_file(bytes: Vec<u8>, name: &str) -> Result<Self> {
         let format = Self::FORMAT;
         let damaged = || format!("{name} is not a whole {format}; restore it from git");
@@ -54,6 +64,24 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
         }
         serde_json::from_value(whole.into()).with_context(damaged)
     }
+}
+
+/// The files in a folder of records, in order. A folder that is not there holds none.
+pub(crate) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    let entries = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) && !folder.is_symlink() => {
+            return Ok(Vec::new());
+        }
+        entries => entries?,
+    };
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| {
+        let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+        name.ends_with(b".json") && !name.starts_with(b".")
+    });
+    files.sort();
+    Ok(files)
 }
 
 /// The name of the file that holds the record for an id.

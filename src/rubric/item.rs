@@ -1,10 +1,11 @@
 //! One claim, or one declared gap.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use crate::honesty::Counterexample;
 use crate::probe::{Probe, Question};
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Node, keyword};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, Span, keyword};
 
 /// One claim, or one declared gap.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -37,6 +38,16 @@ pub(crate) struct Item {
     /// Where to start fixing it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) how: Option<String>,
+    /// The words of the source that the claim comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) quote: Option<String>,
+    /// The status that the author expects. The item is unmeasured until `challenge` seals it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) predict: Option<Predict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) counterexample: Option<Counterexample>,
+    #[serde(skip)]
+    pub(crate) quote_span: Span,
     #[serde(flatten)]
     #[schemars(skip)]
     free: serde_json::Map<String, serde_json::Value>,
@@ -46,7 +57,7 @@ pub(crate) struct Item {
 }
 
 /// `present` makes the item a claim, and `absent` a declared gap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(inline)]
 pub(crate) enum Expect {
@@ -64,6 +75,30 @@ impl Expect {
 impl FromYaml for Expect {
     fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
         keyword(node, faults, key, &[("present", Self::Present), ("absent", Self::Absent)])
+    }
+}
+
+/// A guess at an item's status, made before it is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum Predict {
+    Pass,
+    Fail,
+}
+
+impl Predict {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+        }
+    }
+}
+
+impl FromYaml for Predict {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        keyword(node, faults, key, &[Self::Pass, Self::Fail].map(|it| (it.as_str(), it)))
     }
 }
 
@@ -88,6 +123,9 @@ impl FromYaml for Item {
             let feature = keys.optional::<Label>("feature").map(|feature| feature.0);
             let [rationale, gap_note, why, how] =
                 ["rationale", "gap_note", "why", "how"].map(|key| keys.prose(key));
+            let quote = keys.optional::<Located<String>>("quote");
+            let predict = keys.optional("predict");
+            let counterexample = keys.optional("counterexample");
             Ok(Self {
                 id: id?.0,
                 section,
@@ -100,6 +138,10 @@ impl FromYaml for Item {
                 gap_note,
                 why,
                 how,
+                quote_span: quote.as_ref().map(|quote| quote.span).unwrap_or_default(),
+                quote: quote.map(|quote| quote.value),
+                predict,
+                counterexample,
                 free: keys.free(),
                 line: node.line,
             })

@@ -1,10 +1,11 @@
 //! Where a rubric's questions come from.
 
+use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::path::RootPath;
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, Span, keyword};
 
 /// The document that the claims were drawn from.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -27,23 +28,93 @@ pub(crate) struct Source {
     /// The document itself, as Markdown or text files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) files: Vec<RootPath>,
+    /// What the document is split into. Without it, `headings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) units: Option<Units>,
+    /// The percentage of the units that items must quote. Below it, the gate fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = 100))]
+    pub(crate) min_coverage: Option<u32>,
+    /// Why that minimum, and no other. It is printed with the coverage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) min_coverage_reason: Option<String>,
+    /// Where each of `files` is written in the rubric.
+    #[serde(skip)]
+    pub(crate) file_spans: Vec<Span>,
+    /// Where `source` starts in the rubric.
+    #[serde(skip)]
+    pub(crate) line: usize,
     #[serde(flatten)]
     #[schemars(skip)]
     free: serde_json::Map<String, serde_json::Value>,
 }
 
+/// What a source is split into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(inline)]
+pub(crate) enum Units {
+    /// Each heading that has text of its own
+    #[default]
+    Headings,
+    /// Each item of a list
+    ListItems,
+    /// Each sentence with MUST, SHALL, SHOULD and the like
+    Requirements,
+}
+
+impl Units {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Headings => "headings",
+            Self::ListItems => "list-items",
+            Self::Requirements => "requirements",
+        }
+    }
+}
+
+impl FromYaml for Units {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        let all = [Self::Headings, Self::ListItems, Self::Requirements];
+        keyword(node, faults, key, &all.map(|units| (units.as_str(), units)))
+    }
+}
+
 impl FromYaml for Source {
     fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
         Keys::read(node, faults, "`source`", |keys| {
+            let files: Vec<Located<RootPath>> = keys.or_default("files");
             Ok(Self {
                 title: keys.prose("title"),
                 publisher: keys.prose("publisher"),
                 received: keys.prose("received"),
                 nature: keys.prose("nature"),
                 url: keys.prose("url"),
-                files: keys.or_default("files"),
+                file_spans: files.iter().map(|file| file.span).collect(),
+                units: keys.optional("units"),
+                min_coverage: read_minimum(keys, !files.is_empty()).ok().flatten(),
+                min_coverage_reason: keys.prose("min_coverage_reason"),
+                files: files.into_iter().map(|file| file.value).collect(),
+                line: node.line,
                 free: keys.free(),
             })
         })
+    }
+}
+
+fn read_minimum(keys: &Keys<'_>, has_files: bool) -> Checked<Option<u32>> {
+    let Some(node) = keys.get("min_coverage") else { return Ok(None) };
+    let refuse = |message: &str, help| Err(keys.faults.add(node.span, message, help));
+    match node.key().trim_end_matches('%').trim().parse() {
+        Ok(101..) | Err(_) => refuse(
+            &format!("`min_coverage` takes a whole percentage, not {}", node.describe()),
+            "write 80 for 80%",
+        ),
+        Ok(_) if !has_files => refuse("`min_coverage` needs `files`", "name the source's files"),
+        Ok(_) if keys.prose("min_coverage_reason").is_none() => refuse(
+            "`min_coverage` needs `min_coverage_reason`",
+            "say why this number, and not 100: reports print the reason beside it",
+        ),
+        Ok(percent) => Ok(Some(percent)),
     }
 }

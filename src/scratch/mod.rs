@@ -45,6 +45,7 @@ pub(crate) struct Scratch {
     origin: Origin,
     inventory: Inventory,
     relocation: Relocation,
+    redirect: Arc<Redirect>,
     project: Project,
 }
 
@@ -59,15 +60,16 @@ impl Scratch {
         let name = inventory.top.file_name().unwrap_or_default();
         let relocation = Relocation::new(&inventory.top, &temp.path().join("tree").join(name));
         let redirect = uninterrupted(|| Redirect::new(&relocation, &inventory, temp.path()))
+            .map(Arc::new)
             .context("cannot write to the scratch folder")?;
         let moved = |path: &PathBuf| relocation.path(path).unwrap_or_else(|| path.clone());
         let project = Project {
             root: moved(&user.root),
             rubric: moved(&user.rubric),
             reports: user.reports.iter().flat_map(fs::canonicalize).map(|it| moved(&it)).collect(),
-            redirect: Some(Arc::new(redirect)),
+            redirect: Some(Arc::clone(&redirect)),
         };
-        let scratch = Self { temp, origin, inventory, relocation, project };
+        let scratch = Self { temp, origin, inventory, relocation, redirect, project };
         scratch.lay_out()?;
         Ok(scratch)
     }
@@ -89,26 +91,45 @@ impl Scratch {
             self.await_later_timestamps()
         })
         .context("cannot clear the scratch copy")?;
+        self.redirect.forget();
         self.lay_out()
     }
 
-    /// Makes the copy's file at `path`, from the root, what the user's is: absent, if that is.
-    pub(crate) fn take_from(&self, user: &Project, path: &Path) -> Result<()> {
-        let (original, copy) = (user.root.join(path), self.project.root.join(path));
+    /// Whether a probe has started a process since the copy was laid out.
+    pub(crate) fn has_run_a_process(&self) -> bool {
+        self.redirect.has_run_a_process()
+    }
+
+    /// Whether this evidence says, in part, that the run may have measured the user's tree.
+    pub(crate) fn has_doubted(&self, evidence: &str) -> bool {
+        self.redirect.has_doubted(evidence)
+    }
+
+    /// Makes the chosen files what the user's are: absent, where those are. `is_chosen` is given
+    /// each file's absolute path in the user's tree.
+    pub(crate) fn overlay(&self, is_chosen: impl Fn(&Path) -> bool) -> Result<()> {
+        let Relocation { from, to } = &self.relocation;
+        let own = Inventory::around(to)?.files;
         uninterrupted(|| {
-            self.clear_the_way(&copy)?;
-            if original.is_file() || original.is_symlink() {
-                self.relocation.copy(&original, &copy)?;
+            for file in own {
+                if is_chosen(&from.join(file.strip_prefix(to)?)) {
+                    fs::remove_file(file)?;
+                }
             }
-            std::io::Result::Ok(())
+            for original in self.inventory.files.iter().filter(|file| is_chosen(file)) {
+                let copy = to.join(original.strip_prefix(from)?);
+                self.clear_the_way(&copy)?;
+                self.relocation.copy(original, &copy)?;
+            }
+            anyhow::Ok(())
         })
-        .with_context(|| format!("cannot put {} in the scratch copy", path.display()))
+        .context("cannot put today's files in the scratch copy")
     }
 
     /// Removes what is at `path`, and any file or link that stands where it needs a folder.
     fn clear_the_way(&self, path: &Path) -> std::io::Result<()> {
-        let root = &self.project.root;
-        let way: Vec<&Path> = path.ancestors().take_while(|step| step != root).collect();
+        let top = &self.relocation.to;
+        let way: Vec<&Path> = path.ancestors().take_while(|step| step != top).collect();
         match way.into_iter().rev().find(|step| step.is_symlink() || step.is_file()) {
             Some(obstacle) => fs::remove_file(obstacle),
             None if path.is_dir() => fs::remove_dir_all(path),

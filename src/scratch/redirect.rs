@@ -5,8 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, fs, io};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fs, io, mem};
 
 use super::inventory::Inventory;
 use super::relocation::Relocation;
@@ -37,8 +37,15 @@ pub(crate) struct Redirect {
     watch: Option<Watch>,
     /// Whether there is a way back that only a watch could rule out.
     needs_watch: bool,
-    /// Whether a process was started since the last call of `doubt`.
-    has_run: AtomicBool,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Debug, Default)]
+struct Memory {
+    has_run_a_process: bool,
+    /// Whether one was started since the last call of `doubt`.
+    is_watching: bool,
+    doubts: BTreeSet<String>,
 }
 
 impl Redirect {
@@ -56,13 +63,14 @@ impl Redirect {
             files: user.files.clone(),
             watch: Watch::over(&user.folders),
             needs_watch: user.dependencies.iter().any(|it| it.has_workspace_links(&user.top)),
-            has_run: AtomicBool::new(false),
+            memory: Mutex::default(),
         })
     }
 
     /// Adjusts a command that already has its probe's folder and environment.
     pub(crate) fn apply(&self, command: &mut Command) {
-        if !self.has_run.swap(true, Ordering::Relaxed) {
+        self.memory().has_run_a_process = true;
+        if !mem::replace(&mut self.memory().is_watching, true) {
             // Whatever was opened until now, no probe opened it.
             drop(self.watch.as_ref().map(Watch::opened));
         }
@@ -114,9 +122,11 @@ impl Redirect {
 
     /// Why what ran since the last call may have measured the user's tree.
     pub(crate) fn doubt(&self) -> Option<String> {
-        if !self.has_run.swap(false, Ordering::Relaxed) {
-            return None;
-        }
+        let has_run = mem::take(&mut self.memory().is_watching);
+        has_run.then(|| self.way_back())?.inspect(|why| self.remember(why))
+    }
+
+    fn way_back(&self) -> Option<String> {
         let Some(watch) = &self.watch else {
             let why = "`node_modules` has links into the working tree, and this system cannot \
                        tell whether the scratch run followed one";
@@ -149,9 +159,35 @@ impl Redirect {
         // A script that is only a link belongs to a dependency.
         let scripts = scripts.filter(|path| !path.is_symlink()).flat_map(|path| read_text(&path));
         let mut texts = [run.replace("\\n", " ")].into_iter().chain(scripts);
-        texts.any(|text| self.relocation.text(text.as_bytes()).is_some()).then(|| {
-            "it names the working tree by its absolute path, so it cannot run on a scratch copy"
-                .to_owned()
-        })
+        let why = "it names the working tree by its absolute path, so it cannot run on a copy";
+        let names_the_tree = texts.any(|text| self.relocation.text(text.as_bytes()).is_some());
+        names_the_tree.then(|| why.to_owned()).inspect(|why| self.remember(why))
+    }
+
+    /// The user's own file in place of one that no copy can have, because git ignores it.
+    pub(crate) fn ignored_original(&self, in_the_copy: &Path) -> Option<PathBuf> {
+        let original =
+            self.relocation.from.join(in_the_copy.strip_prefix(&self.relocation.to).ok()?);
+        (!in_the_copy.exists() && !self.files.contains(&original)).then_some(original)
+    }
+
+    pub(super) fn has_run_a_process(&self) -> bool {
+        self.memory().has_run_a_process
+    }
+
+    pub(super) fn has_doubted(&self, evidence: &str) -> bool {
+        self.memory().doubts.iter().any(|doubt| evidence.contains(doubt))
+    }
+
+    pub(super) fn forget(&self) {
+        *self.memory() = Memory::default();
+    }
+
+    fn remember(&self, doubt: &str) {
+        self.memory().doubts.insert(doubt.to_owned());
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

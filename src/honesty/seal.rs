@@ -1,0 +1,145 @@
+//! Questions that were written down, with a prediction, before anyone measured them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::likeness::{fills_in, same_words};
+use super::recalled::Recalled;
+use crate::judge::Verdict;
+use crate::project::Project;
+use crate::rubric::{Expect, Item, Predict};
+use crate::stored::{self, Record};
+use crate::text::quoted;
+
+const FOLDER: &str = "sealed";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Seal {
+    pub(super) id: String,
+    pub(super) claim: String,
+    expect: Expect,
+    pub(super) predict: Predict,
+    probe: Value,
+    /// The first outcome that `challenge` measured.
+    pub(super) first_answer: Option<Recalled>,
+    /// What had changed by then. Changing it back does not make that the sealed question's answer.
+    changed_before_answer: Vec<String>,
+}
+
+impl Record for Seal {
+    const FORMAT: &'static str = "seal";
+    const VERSION: u64 = 1;
+}
+
+impl Seal {
+    pub(super) fn of(item: &Item) -> Option<Self> {
+        Some(Self {
+            id: item.id.clone(),
+            claim: item.claim.clone(),
+            expect: item.expect,
+            predict: item.predict?,
+            probe: item.probe.to_json(),
+            first_answer: None,
+            changed_before_answer: Vec::new(),
+        })
+    }
+
+    pub(super) fn file(&self, project: &Project) -> PathBuf {
+        project.state_folder(FOLDER).join(stored::file_name(&self.id))
+    }
+
+    /// Whether the item has given up a claim by turning it into a gap.
+    pub(super) fn is_conceded_by(&self, item: &Item) -> bool {
+        self.expect.is_claim() && !item.expect.is_claim()
+    }
+
+    /// The keys in which the item is not what was sealed.
+    pub(super) fn changes(&self, item: &Item) -> Vec<String> {
+        let keys = [
+            ("claim", same_words(&self.claim, &item.claim)),
+            ("expect", self.expect == item.expect),
+            ("predict", Some(self.predict) == item.predict),
+            ("probe", fills_in(&self.probe, &item.probe.to_json())),
+        ];
+        let keys = keys.into_iter().map(|(key, is_same)| (key.to_owned(), is_same));
+        let changed =
+            keys.filter(|(key, is_same)| !is_same || self.changed_before_answer.contains(key));
+        changed.map(|(key, _)| key).collect()
+    }
+
+    /// The seal with its first answer, and with the probe that has taken the place of a `todo`.
+    pub(super) fn completed(&self, verdict: &Verdict) -> Self {
+        let probe = verdict.item().probe.to_json();
+        Self {
+            probe: if fills_in(&self.probe, &probe) { probe } else { self.probe.clone() },
+            first_answer: Some(verdict.outcome().into()),
+            changed_before_answer: self.changes(verdict.item()),
+            ..self.clone()
+        }
+    }
+
+    /// Whether `later` is this seal, with at most what `challenge` adds to it.
+    pub(super) fn lives_on_in(&self, later: &Self) -> bool {
+        let is_same_question = (&self.claim, self.expect, self.predict)
+            == (&later.claim, later.expect, later.predict)
+            && fills_in(&self.probe, &later.probe);
+        self == later || self.first_answer.is_none() && is_same_question
+    }
+
+    pub(super) fn is_surprise(&self) -> bool {
+        self.first_answer.is_some_and(|answer| {
+            matches!(answer, Recalled::Implemented | Recalled::GapOpen)
+                != (self.predict == Predict::Pass)
+        })
+    }
+}
+
+/// A rubric's seals, by id.
+#[derive(Clone, Debug)]
+pub(crate) struct Seals(BTreeMap<String, Seal>);
+
+impl Seals {
+    /// Reads every seal, or fails: one that is passed over would be a question withdrawn unseen.
+    pub(super) fn load(project: &Project) -> Result<Self> {
+        let folder = project.state_folder(FOLDER);
+        let files = stored::files_in(&folder)
+            .with_context(|| format!("cannot list {}", project.name_of(&folder)))?;
+        let read = |file: PathBuf| {
+            let name = project.name_of(&file);
+            let seal = Seal::read(&file, &name)?;
+            if !file.ends_with(stored::file_name(&seal.id)) {
+                bail!(
+                    "{name} is the seal of {} under another name; restore it from git",
+                    quoted(&seal.id)
+                );
+            }
+            Ok((seal.id.clone(), seal))
+        };
+        files.into_iter().map(read).collect::<Result<_>>().map(Self)
+    }
+
+    /// Whether the item has a prediction that is not sealed yet.
+    pub(crate) fn awaits(&self, item: &Item) -> bool {
+        item.predict.is_some() && !self.0.contains_key(&item.id)
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<&Seal> {
+        self.0.get(id)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Seal> {
+        self.0.values()
+    }
+
+    pub(super) fn insert(&mut self, seal: Seal) {
+        self.0.insert(seal.id.clone(), seal);
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0.retain(|id, _| keep(id));
+    }
+}

@@ -1,0 +1,129 @@
+//! Reads Markdown, and the HTML in it, into blocks.
+
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
+
+use super::document::{Document, Kind};
+use super::regex;
+
+static FRONT_MATTER: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\A(?:---\n[\w-]+:(?s:.*?)\n---|\+\+\+\n(?s:.*?)\n\+\+\+)[ \t]*\n"));
+static HTML_TAG: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?s)<!--.*?(?:-->|\z)|<(/?)([A-Za-z][\w-]*)[^>]*>|<[!?][^>]*>"));
+/// With only these beside its links, a block is navigation.
+const SIGNPOSTS: &[&str] = &[
+    "also", "and", "back", "contents", "go", "home", "next", "or", "prev", "previous", "return",
+    "see", "to", "top", "up",
+];
+
+pub(super) fn read(text: &str) -> Document {
+    // One byte for one, so that offsets hold.
+    let text = text.replace('\x0c', "\n");
+    let start = FRONT_MATTER.find(&text).map_or(0, |found| found.end());
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_GFM;
+    let mut reader = Reader::default();
+    for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+        reader.take(event, start + range.start);
+    }
+    reader.begin(Kind::Prose);
+    reader.document
+}
+
+#[derive(Default)]
+struct Reader {
+    document: Document,
+    /// Of the open block.
+    kind: Kind,
+    has_link: bool,
+    /// Whether the open block says anything outside its links.
+    has_own_words: bool,
+    in_link: bool,
+    images: usize,
+    /// A block of HTML comes line by line, and a tag may span lines. This is all of it so far.
+    html: Option<(usize, String)>,
+}
+
+impl Reader {
+    fn take(&mut self, event: Event<'_>, at: usize) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => self.begin(Kind::Heading),
+            Event::Start(Tag::Item) => self.begin(Kind::ListItem),
+            Event::Start(Tag::CodeBlock(_)) => self.begin(Kind::Aside),
+            Event::Start(Tag::List(_))
+            | Event::End(
+                TagEnd::Heading(_)
+                | TagEnd::Item
+                | TagEnd::CodeBlock
+                | TagEnd::TableHead
+                | TagEnd::TableRow,
+            ) => self.begin(Kind::Prose),
+            Event::End(TagEnd::Paragraph) => self.begin(match self.kind {
+                Kind::ListItem | Kind::MoreOfItem => Kind::MoreOfItem,
+                _ => Kind::Prose,
+            }),
+            Event::Start(Tag::Link { .. }) => self.link(true),
+            Event::End(TagEnd::Link) => self.link(false),
+            Event::Start(Tag::Image { .. }) => self.images += 1,
+            Event::End(TagEnd::Image) => self.images = self.images.saturating_sub(1),
+            Event::Text(words) | Event::Code(words) => self.write(&words, at),
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::TableCell) => {
+                self.write(" ", at)
+            }
+            Event::InlineHtml(html) => self.markup(&html, at),
+            Event::Html(line) => self.html.get_or_insert((at, String::new())).1 += &line,
+            Event::End(TagEnd::HtmlBlock) => {
+                let (at, html) = self.html.take().unwrap_or_default();
+                self.markup(&html, at);
+                self.begin(Kind::Prose);
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the open block.
+    fn begin(&mut self, next: Kind) {
+        let is_navigation = self.has_link && !self.has_own_words && self.kind != Kind::Heading;
+        self.document.end_block(if is_navigation { Kind::Aside } else { self.kind });
+        (self.kind, self.has_link, self.has_own_words, self.in_link) = (next, false, false, false);
+    }
+
+    fn link(&mut self, opens: bool) {
+        (self.has_link, self.in_link) = (true, opens);
+    }
+
+    fn write(&mut self, text: &str, at: usize) {
+        if self.images > 0 {
+            return;
+        }
+        let mut words = text.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty());
+        self.has_own_words |=
+            !self.in_link && words.any(|word| !SIGNPOSTS.contains(&&*word.to_lowercase()));
+        self.document.write(text, at);
+    }
+
+    fn markup(&mut self, html: &str, at: usize) {
+        let mut done = 0;
+        for tag in HTML_TAG.captures_iter(html) {
+            let whole = tag.get_match();
+            self.write(&html[done..whole.start()], at + done);
+            done = whole.end();
+            let opens = tag.get(1).is_some_and(|slash| slash.is_empty());
+            let mut block = |kind| self.begin(if opens { kind } else { Kind::Prose });
+            match &*tag.get(2).map_or("", |name| name.as_str()).to_lowercase() {
+                "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => block(Kind::Heading),
+                "li" => block(Kind::ListItem),
+                "nav" | "pre" | "script" | "style" | "summary" => block(Kind::Aside),
+                "a" if !opens || whole.as_str().contains("href") => self.link(opens),
+                "br" | "div" | "p" | "td" | "th" => self.write(" ", at + done),
+                _ => {}
+            }
+        }
+        self.write(&html[done..], at + done);
+    }
+}

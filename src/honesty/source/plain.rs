@@ -1,0 +1,183 @@
+//! Reads plain text into blocks: an RFC, what `pdftotext` prints, or someone's notes.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::document::{Document, Kind};
+use super::regex;
+
+static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)^(?:[- ]*\d+[- ]*|[ivx]+|(?:page )?\d+ ?(?:of|/) ?\d+|page \d+)$|\[page \d+\]$|^rfc \d+  ",
+    )
+});
+static CONTENTS_ENTRY: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:\. ?){4,}\s*\w+$"));
+static MARKED_HEADING: LazyLock<Regex> = LazyLock::new(|| regex(r"^#{1,6} +"));
+static UNDERLINE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:={3,}|-{3,}|~{3,})$"));
+static SECTION_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"^(?:\d{1,2}(?:\.\d+)*\.?|[A-Z](?:\.\d+)+\.?|(?:Appendix|Chapter|Part|Section) \w+[.:]?)\s+\pL",
+    )
+});
+static BULLET: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"^(?:[-*+•◦▪●‣–](?:\s+|$)|o  +|(?:\d{1,3}[.)]|\(?[a-z]\)|\(\d+\))\s+)")
+});
+const MOST_HEADING_CHARACTERS: usize = 80;
+const MOST_BARE_HEADING_WORDS: usize = 8;
+
+/// A line that is not blank.
+struct Line<'t> {
+    /// Trimmed.
+    text: &'t str,
+    at: usize,
+    indent: usize,
+    /// Whether a blank line or a page break comes before it.
+    is_apart: bool,
+    starts_page: bool,
+}
+
+pub(super) fn read(text: &str) -> Document {
+    let lines = lines(text);
+    let has_clear_headings = (0..lines.len()).any(|at| is_clear_heading(&lines, at));
+    let (mut document, mut kind, mut in_fence) = (Document::default(), Kind::Prose, false);
+    // Where the words of the open list item start on their line.
+    let mut item_indent = None;
+    for (at, line) in lines.iter().enumerate() {
+        let is_fence = line.text.starts_with("```");
+        in_fence ^= is_fence;
+        let marker = MARKED_HEADING.find(line.text).or_else(|| BULLET.find(line.text));
+        let marker = marker.map_or(0, |marker| marker.end());
+        let (next, skipped) = match () {
+            () if in_fence || is_fence || is_aside(line) => (Some(Kind::Aside), 0),
+            () if is_clear_heading(&lines, at) || !has_clear_headings && is_title(&lines, at) => {
+                (Some(Kind::Heading), if line.text.starts_with('#') { marker } else { 0 })
+            }
+            () if marker > 0 && may_start_item(line, kind, document.pending()) => {
+                item_indent = Some(line.indent + line.text[..marker].chars().count());
+                (Some(Kind::ListItem), marker)
+            }
+            () if goes_on(line, kind, document.pending()) => (None, 0),
+            () if item_indent == Some(line.indent) => (Some(Kind::MoreOfItem), 0),
+            () => (Some(Kind::Prose), 0),
+        };
+        if let Some(next) = next {
+            document.end_block(std::mem::replace(&mut kind, next));
+            item_indent = item_indent.filter(|_| !matches!(next, Kind::Prose | Kind::Heading));
+        }
+        document.write(&line.text[skipped..], line.at);
+        if !line.text.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic)) {
+            document.write(" ", line.at);
+        }
+    }
+    document.end_block(kind);
+    document
+}
+
+/// The lines of every page, less page numbers and running heads.
+fn lines(text: &str) -> Vec<Line<'_>> {
+    let (mut pages, mut at) = (Vec::new(), 0);
+    for page in text.split('\x0c') {
+        let (mut lines, mut is_apart) = (Vec::new(), true);
+        for written in page.split('\n') {
+            let (text, indent) = (written.trim(), written.len() - written.trim_start().len());
+            if !text.is_empty() {
+                lines.push(Line { text, at, indent, is_apart, starts_page: false });
+            }
+            (is_apart, at) = (text.is_empty(), at + written.len() + 1);
+        }
+        pages.push(lines);
+    }
+    if pages.len() > 1 {
+        remove_furniture(&mut pages);
+    }
+    pages.into_iter().flatten().collect()
+}
+
+fn remove_furniture(pages: &mut [Vec<Line<'_>>]) {
+    let mut at_an_edge: HashMap<&str, usize> = HashMap::new();
+    for page in pages.iter() {
+        for line in page.first().into_iter().chain(page.iter().skip(1).last()) {
+            *at_an_edge.entry(line.text).or_default() += 1;
+        }
+    }
+    let is_furniture = |line: &Line<'_>| {
+        let is_repeated = at_an_edge.get(line.text).is_some_and(|pages| *pages > 2);
+        PAGE_NUMBER.is_match(line.text) || is_repeated && !ends_a_sentence(line.text)
+    };
+    for page in pages {
+        while page.pop_if(|line| is_furniture(line)).is_some() {}
+        page.drain(..page.iter().take_while(|line| is_furniture(line)).count());
+        if let Some(first) = page.first_mut() {
+            (first.is_apart, first.starts_page) = (true, true);
+        }
+    }
+}
+
+/// An entry in a table of contents, a rule, or part of a drawing.
+fn is_aside(line: &Line<'_>) -> bool {
+    let drawn = line.text.chars().filter(|it| "+-|=/\\_~".contains(*it)).count();
+    let is_drawing = drawn >= 3 && 2 * drawn >= line.text.replace(' ', "").len();
+    let is_boxed = line.text.starts_with('|') && line.text.ends_with('|');
+    is_drawing || is_boxed && !line.text.contains(['.', ',']) || CONTENTS_ENTRY.is_match(line.text)
+}
+
+/// Marked with `#`, underlined, numbered, or standing out to the left of its text as in an RFC.
+fn is_clear_heading(lines: &[Line<'_>], at: usize) -> bool {
+    let (line, before, after) = (&lines[at], lines[..at].last(), lines.get(at + 1));
+    let is_underlined = after.is_some_and(|it| !it.is_apart && UNDERLINE.is_match(it.text));
+    if line.indent == 0 && (MARKED_HEADING.is_match(line.text) || is_underlined) {
+        return true;
+    }
+    let is_item = |it: &Line<'_>| it.indent == line.indent && BULLET.is_match(it.text);
+    let is_in_a_list =
+        is_item(line) && (line.indent > 0 || before.into_iter().chain(after).any(is_item));
+    let starts_anew = line.is_apart
+        || before.is_some_and(|it| ends_a_sentence(it.text) || SECTION_NUMBER.is_match(it.text));
+    let number = SECTION_NUMBER.find(line.text).map(|number| number.as_str());
+    // Without a dot, a number is as likely to be a quantity.
+    let is_numbered = number.is_some_and(|it| {
+        it.contains('.') && line.indent < 2
+            || line.is_apart && line.indent == 0 && it.ends_with(char::is_uppercase)
+    });
+    let stands_out = line.indent == 0
+        && is_title(lines, at)
+        && after.is_some_and(|it| it.is_apart && it.indent > 0 && !BULLET.is_match(it.text));
+    is_numbered && starts_anew && !is_in_a_list && could_be_heading(line) || stands_out
+}
+
+/// A few words by themselves. They count as a heading where nothing clearer is.
+fn is_title(lines: &[Line<'_>], at: usize) -> bool {
+    let line = &lines[at];
+    line.is_apart
+        && could_be_heading(line)
+        && line.text.starts_with(|it: char| it.is_alphabetic() && !it.is_lowercase())
+        && line.text.split_whitespace().count() <= MOST_BARE_HEADING_WORDS
+        && lines.get(at + 1).is_some_and(|next| !next.text.starts_with(char::is_lowercase))
+}
+
+fn could_be_heading(line: &Line<'_>) -> bool {
+    line.text.chars().count() <= MOST_HEADING_CHARACTERS
+        && !line.text.ends_with(['.', ',', ';', ':', '。'])
+}
+
+/// In the middle of a sentence, a wrapped line may happen to start with a number or a dash.
+fn may_start_item(line: &Line<'_>, kind: Kind, so_far: &str) -> bool {
+    line.is_apart
+        || kind != Kind::Prose
+        || ends_a_sentence(so_far)
+        || !line.text.starts_with(char::is_alphanumeric)
+        || line.text.starts_with("1.")
+}
+
+/// Whether the line belongs to the open block, which a page break may have cut in two.
+fn goes_on(line: &Line<'_>, kind: Kind, so_far: &str) -> bool {
+    // `pdftotext` puts a bullet in a paragraph of its own.
+    let is_unfinished = so_far.is_empty() || line.starts_page && !ends_a_sentence(so_far);
+    !matches!(kind, Kind::Heading | Kind::Aside) && (!line.is_apart || is_unfinished)
+}
+
+fn ends_a_sentence(text: &str) -> bool {
+    text.trim_end().ends_with(['.', '!', '?', ':', '。'])
+}
