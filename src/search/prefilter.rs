@@ -2,19 +2,31 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::Anchored;
+use aho_corasick::automaton::{Automaton, StateID};
+use aho_corasick::dfa::DFA;
+use aho_corasick::nfa::noncontiguous::NFA;
 
 use crate::pattern::Literals;
 
-/// Above this many bytes of literals, the fastest automaton takes too long to build.
-const DFA_LIMIT: usize = 64 << 10;
+/// The DFA of a larger NFA takes too long to build, and too much memory.
+const DFA_LIMIT: usize = 4 << 20;
+/// Each step of an automaton waits for memory. Walking several parts of a file at once lets the
+/// processor overlap those waits.
+const LANES: usize = 4;
+
+enum Machine {
+    Fast(DFA),
+    Small(NFA),
+}
 
 pub(super) struct Prefilter {
-    automaton: Option<AhoCorasick>,
+    machine: Option<Machine>,
     /// For each literal, the searches that it stands for.
     owners: Vec<Vec<usize>>,
     /// The searches that have no literal, and must see every file.
     unfiltered: Vec<usize>,
+    searches: usize,
 }
 
 impl Prefilter {
@@ -30,26 +42,81 @@ impl Prefilter {
             }
         }
         let (literals, owners): (Vec<&str>, Vec<Vec<usize>>) = owners.into_iter().unzip();
-        let is_small = literals.iter().map(|literal| literal.len()).sum::<usize>() <= DFA_LIMIT;
-        let kind = if is_small { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
-        match AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(kind)).build(&literals)
-        {
-            Ok(automaton) => {
-                Self { automaton: (!literals.is_empty()).then_some(automaton), owners, unfiltered }
-            }
-            Err(_) => Self { automaton: None, owners, unfiltered: (0..searches.len()).collect() },
-        }
+        Self { machine: Machine::new(&literals), owners, unfiltered, searches: searches.len() }
     }
 
     /// The searches that need a closer look at this text, in order.
     pub(super) fn candidates(&self, text: &str) -> Vec<usize> {
-        let occurrences =
-            self.automaton.iter().flat_map(|automaton| automaton.find_overlapping_iter(text));
-        let present: HashSet<usize> = occurrences.map(|found| found.pattern().as_usize()).collect();
+        let present = self.machine.as_ref().and_then(|machine| match machine {
+            Machine::Fast(dfa) => present(dfa, text.as_bytes()),
+            Machine::Small(nfa) => present(nfa, text.as_bytes()),
+        });
+        // With no answer from the automaton, nothing can be ruled out.
+        let Some(present) = present else { return (0..self.searches).collect() };
         let mut candidates = self.unfiltered.clone();
         candidates.extend(present.into_iter().flat_map(|literal| &self.owners[literal]));
         candidates.sort_unstable();
         candidates.dedup();
         candidates
+    }
+}
+
+impl Machine {
+    fn new(literals: &[&str]) -> Option<Self> {
+        let nfa = NFA::builder().ascii_case_insensitive(true).prefilter(false).build(literals).ok();
+        let nfa = nfa.filter(|_| !literals.is_empty())?;
+        let dfa = (nfa.memory_usage() <= DFA_LIMIT)
+            .then(|| DFA::builder().build_from_noncontiguous(&nfa));
+        Some(dfa.and_then(Result::ok).map_or(Self::Small(nfa), Self::Fast))
+    }
+}
+
+/// The numbers of the literals that occur in the text.
+fn present(automaton: &impl Automaton, text: &[u8]) -> Option<Vec<usize>> {
+    // Each lane runs on into the next by the length of a literal, so none is lost at a seam.
+    let stride = text.len().saturating_sub(automaton.max_pattern_len()) / LANES;
+    let length = text.len() - stride * (LANES - 1);
+    let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &text[lane * stride..][..length]);
+    let mut states = [automaton.start_state(Anchored::No).ok()?; LANES];
+    let mut matched = HashSet::new();
+    let [first, second, third, fourth] = lanes;
+    for (((a, b), c), d) in first.iter().zip(second).zip(third).zip(fourth) {
+        let bytes = [*a, *b, *c, *d];
+        states =
+            std::array::from_fn(|at| automaton.next_state(Anchored::No, states[at], bytes[at]));
+        if states.iter().any(|state| automaton.is_special(*state)) {
+            note_matches(automaton, states, &mut matched);
+        }
+    }
+    let literals = |state| {
+        (0..automaton.match_len(state)).map(move |at| automaton.match_pattern(state, at).as_usize())
+    };
+    Some(matched.into_iter().flat_map(literals).collect())
+}
+
+#[cold]
+fn note_matches(
+    automaton: &impl Automaton,
+    states: [StateID; LANES],
+    matched: &mut HashSet<StateID>,
+) {
+    matched.extend(states.into_iter().filter(|state| automaton.is_match(*state)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_is_seen_wherever_it_lies_among_the_lanes() {
+        let Some(Machine::Fast(dfa)) = Machine::new(&["needle", "dl"]) else { panic!("no DFA") };
+        let nfa = NFA::builder().ascii_case_insensitive(true).build(["needle", "dl"]).unwrap();
+        for (before, after) in (0..50).flat_map(|before| (0..50).map(move |after| (before, after)))
+        {
+            let text = format!("{}NeeDle{}", "n".repeat(before), "e".repeat(after));
+            for found in [present(&dfa, text.as_bytes()), present(&nfa, text.as_bytes())] {
+                assert_eq!(HashSet::from_iter(found.unwrap()), HashSet::from([0, 1]), "{text}");
+            }
+        }
     }
 }
