@@ -1,10 +1,11 @@
 //! `explain ID`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::{Exit, Place, console};
 use crate::judge::Verdict;
+use crate::text::quoted;
 use crate::{probe, render};
 
 #[derive(Args)]
@@ -20,6 +21,9 @@ impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = place.subject()?;
         let item = subject.rubric.item(&self.id)?;
+        if let Some(why) = subject.withholds(item) {
+            bail!("{} is unmeasured: {why}", quoted(&item.id));
+        }
         let explained =
             probe::explain(item.question(), &subject.site(), &console::settings(self.no_exec));
         let (explanation, observed) = explained.context("the item was not observed")?;

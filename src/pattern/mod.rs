@@ -14,7 +14,7 @@ use serde::Serialize;
 pub(crate) use literals::Literals;
 
 use crate::text::quoted;
-use crate::yaml::{Checked, Faults, FromYaml, Located, Node};
+use crate::yaml::{Checked, Fault, Faults, FromYaml, Located, Node};
 use tree::{Case, Expr};
 
 const BACKTRACKING_BUDGET: usize = 1_000_000;
@@ -44,6 +44,16 @@ pub(crate) struct Options {
 pub(crate) struct Invalid {
     problem: String,
     help: &'static str,
+}
+
+impl Invalid {
+    fn at(self, written: &Located<String>) -> Fault {
+        Fault::new(
+            written.span,
+            format!("the pattern {} {}", quoted(&written.value), self.problem),
+            self.help,
+        )
+    }
 }
 
 /// A regular expression in the syntax of Python's `re`.
@@ -106,19 +116,22 @@ impl Pattern {
         Ok(pattern)
     }
 
-    /// As [`Self::new`], for a pattern in a rubric.
+    /// As [`Self::new`], for text from a rubric.
     pub(crate) fn check(
         written: &Located<String>,
         options: Options,
         faults: &Faults,
     ) -> Checked<Self> {
-        Self::new(&written.value, options).map_err(|Invalid { problem, help }| {
-            faults.add(
-                written.span,
-                format!("the pattern {} {problem}", quoted(&written.value)),
-                help,
-            )
-        })
+        Self::new(&written.value, options).map_err(|invalid| faults.record(invalid.at(written)))
+    }
+
+    /// As [`Self::check`], for the value of `key`.
+    pub(crate) fn read(node: &Node, faults: &Faults, key: &str, options: Options) -> Checked<Self> {
+        let written = Located::from_yaml(node, faults, key)?;
+        node.plain_text()
+            .map_or(Ok(()), check_not_pasted)
+            .map_err(|invalid| faults.record(invalid.at(&written)))?;
+        Self::check(&written, options, faults)
     }
 
     fn check_usable(&self, expr: &Expr) -> Result<(), Invalid> {
@@ -221,7 +234,7 @@ impl Pattern {
 
 impl FromYaml for Pattern {
     fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        Self::check(&Located::from_yaml(node, faults, key)?, Options::default(), faults)
+        Self::read(node, faults, key, Options::default())
     }
 }
 
@@ -230,6 +243,18 @@ fn does_not_compile(cause: String) -> Invalid {
         problem: format!("does not compile: {cause}"),
         help: "the syntax is that of Python's `re`; a backslash makes a sign such as `(` plain text",
     }
+}
+
+/// A word processor's quotes and spaces would be searched for, and never found.
+fn check_not_pasted(unquoted: &str) -> Result<(), Invalid> {
+    let problem = if unquoted.starts_with(['“', '‘']) && unquoted.ends_with(['”', '’']) {
+        "stands in curly quotes, which YAML takes for part of it"
+    } else if unquoted.contains(['\u{A0}', '\u{200B}', '\u{FEFF}']) {
+        "holds a no-break or zero-width space"
+    } else {
+        return Ok(());
+    };
+    Err(Invalid { problem: problem.to_owned(), help: "retype it, in straight single quotes" })
 }
 
 /// A branch that can never match would confirm any gap.

@@ -32,7 +32,7 @@ pub(crate) struct Grep {
 
 impl Kind for Grep {
     fn read(keys: &Keys<'_>, nesting: Nesting) -> Checked<Self> {
-        let written = keys.required("pattern");
+        let written = keys.need("pattern");
         let scope = Scope::read(keys);
         let named_region = keys.optional("in");
         let options = Options {
@@ -42,7 +42,7 @@ impl Kind for Grep {
             multiline: keys.or_default("multiline"),
         };
         let every_file = keys.or_default("every_file");
-        let pattern = Pattern::check(&written?, options, keys.faults)?;
+        let pattern = Pattern::read(written?, keys.faults, "pattern", options)?;
         Ok(Self {
             pattern,
             scope: scope?,

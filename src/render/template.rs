@@ -24,6 +24,7 @@ const MAX_OUTPUT_BYTES: usize = 256 << 20;
 const PARTS: &[(&str, &str)] = &[
     ("audit.css", include_str!("../../templates/audit.css")),
     ("reviews.md.j2", include_str!("../../templates/reviews.md.j2")),
+    ("scrutiny.html.j2", include_str!("../../templates/scrutiny.html.j2")),
     ("scrutiny.md.j2", include_str!("../../templates/scrutiny.md.j2")),
 ];
 

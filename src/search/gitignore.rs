@@ -99,7 +99,9 @@ impl Ignores {
         let listed =
             git::output(git::command(&self.root).args(["ls-files", "-z", "--recurse-submodules"]));
         // Git's own words would put an absolute path in the report.
-        let listed = listed.map_err(|_| "`git ls-files` could not tell whether it is tracked")?;
+        let listed = listed.map_err(
+            |_| "`git ls-files` could not tell whether it is tracked (run it to see why)",
+        )?;
         Ok(git::paths(&listed).collect())
     }
 }

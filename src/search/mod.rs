@@ -40,6 +40,11 @@ pub(crate) trait Search: Sync {
 
     fn inspect(&self, file: &SourceFile, reach: Reach) -> Sighting;
 
+    /// How far a near miss of this kind is from a hit. Of the closest, the first is reported.
+    fn distance(&self, _what: &str) -> usize {
+        0
+    }
+
     /// Whether the first hit is not enough.
     fn needs_every_file(&self) -> bool {
         false

@@ -175,7 +175,8 @@ struct State<'p> {
 #[derive(Default)]
 struct Seen {
     hit: Option<(usize, Location)>,
-    near: Option<(usize, (Location, String))>,
+    /// Ranked by its distance, then by its file.
+    near: Option<((usize, usize), (Location, String))>,
     files_hit: Vec<usize>,
     doubts: BTreeMap<usize, String>,
 }
@@ -201,7 +202,9 @@ impl<'p> State<'p> {
                     self.first_hit.fetch_min(number, Relaxed);
                 }
             }
-            Sighting::Near(location, what) => keep_first(&mut seen.near, number, (location, what)),
+            Sighting::Near(location, what) => {
+                keep_first(&mut seen.near, (self.search.distance(&what), number), (location, what))
+            }
             Sighting::Doubt(why) => {
                 seen.doubts.insert(number, format!("{}: {why}", file.path.display()));
                 if seen.doubts.len() > MOST_DOUBTS {
@@ -234,9 +237,9 @@ impl<'p> State<'p> {
     }
 }
 
-fn keep_first<T>(first: &mut Option<(usize, T)>, number: usize, value: T) {
-    if first.as_ref().is_none_or(|(earliest, _)| number < *earliest) {
-        *first = Some((number, value));
+fn keep_first<Rank: Ord, T>(first: &mut Option<(Rank, T)>, rank: Rank, value: T) {
+    if first.as_ref().is_none_or(|(best, _)| rank < *best) {
+        *first = Some((rank, value));
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_saphyr::granit_parser::{self as granit, Event, Parser, ScalarStyle};
 
-use super::{Checked, Faults};
+use super::{Checked, Fault, Faults};
 use crate::text::quoted;
 
 /// Room for the deepest probe allowed, and little enough for any stack.
@@ -49,7 +49,8 @@ impl Node {
         }
     }
 
-    fn plain_text(&self) -> Option<&str> {
+    /// The text of a scalar that has no quotes.
+    pub(crate) fn plain_text(&self) -> Option<&str> {
         match &*self.shape {
             Shape::Scalar { text, plain: true } => Some(text),
             _ => None,
@@ -112,12 +113,7 @@ impl Node {
 pub(crate) fn parse(text: &str, faults: &Faults) -> Checked<Node> {
     let mut builder = Builder { faults, open: Vec::new(), anchors: HashMap::new(), document: None };
     for parsed in Parser::new_from_str(text) {
-        let (event, span) = parsed.map_err(|error| {
-            let start = offset(text, error.marker());
-            let help = "check the indentation and the brackets, and put text that holds \
-                        `: `, ` #` or a backslash in single quotes";
-            faults.add(Span { start, end: start + 1 }, format!("not YAML: {}", error.info()), help)
-        })?;
+        let (event, span) = parsed.map_err(|error| faults.record(syntax_fault(text, &error)))?;
         let place = Span { start: offset(text, &span.start), end: offset(text, &span.end) };
         builder.take(event, place, span.start.line())?;
     }
@@ -128,6 +124,32 @@ pub(crate) fn parse(text: &str, faults: &Faults) -> Checked<Node> {
             "`rubric-audit init` writes a first rubric",
         )
     })
+}
+
+/// Pasted text brings faults that cannot be seen, and that the parser notices only later.
+fn syntax_fault(text: &str, error: &granit::ScanError) -> Fault {
+    let at = text.floor_char_boundary(offset(text, error.marker()));
+    let line_end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+    let hard_space = text[..line_end]
+        .rfind(":\u{A0}")
+        .map(|colon| colon + 1)
+        .or(text[..line_end].rfind("\n\u{A0}").map(|end| end + 1));
+    let (start, problem, help) = match hard_space {
+        Some(at) => (at, "this is a no-break space (U+00A0)".to_owned(), "type an ordinary space"),
+        None if text[at..].starts_with("```") => {
+            (at, "this is a Markdown fence".to_owned(), "remove the line")
+        }
+        None => (
+            at,
+            error.info(),
+            "indent with spaces, close each bracket, and put text that holds `: `, ` #` or a backslash in single quotes",
+        ),
+    };
+    Fault::new(
+        Span { start, end: text.ceil_char_boundary(start + 1) },
+        format!("not YAML: {problem}"),
+        help,
+    )
 }
 
 fn offset(text: &str, marker: &granit::Marker) -> usize {

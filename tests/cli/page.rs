@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::formats::hostile;
 use crate::report::mixed;
-use crate::support::{Project, Run, runner};
+use crate::support::{Project, Run, grep, has, item, runner};
 
 fn chromium(project: &Project, action: &str, page: &str) -> String {
     let mut browser = project.command(runner("chromium").join("bin/chromium"));
@@ -86,4 +86,29 @@ fn the_page_prints() {
     let pdf =
         String::from_utf8_lossy(&std::fs::read(project.path("audit.pdf")).unwrap()).into_owned();
     assert!(pdf.starts_with("%PDF") && pdf.contains("Shop: audit") && pdf.contains("/Font"));
+}
+
+#[test]
+#[ignore = "needs Chromium: run scripts/test"]
+fn the_page_shows_predictions_unasked_units_and_archived_scores() {
+    let project = Project::with(&[
+        ("src/a.py", "goal = 1\n"),
+        ("talk.md", "## Goals\n\nSet a goal.\n\n## Budgets\n\nSet a budget.\n"),
+    ]);
+    let (head, goal) =
+        ("source: {files: talk.md}\n", item("goal", &grep("goal"), "quote: Set a goal"));
+    project.rubric_with(head, std::slice::from_ref(&goal)).commit();
+    project.run(&["archive", "v1"]).exits(0);
+    project
+        .rubric_with(head, &[goal, item("hoped", &grep("retry"), "predict: pass")])
+        .run(&["challenge"])
+        .exits(0);
+    let seen = look_at(
+        &project,
+        "width: 900px",
+        r#"return ["predictions", "coverage", "archives"].map(id => page.getElementById(id).innerText)"#,
+    );
+    has(seen[0].as_str().unwrap(), &["hoped", "pass", "missing (a surprise)"]);
+    has(seen[1].as_str().unwrap(), &["nobody asked", "1 of 2", "Budgets talk.md:5"]);
+    has(seen[2].as_str().unwrap(), &["v1: 1/1", "today: 1/2"]);
 }

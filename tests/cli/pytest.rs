@@ -51,6 +51,7 @@ fn each_way_that_a_test_can_end_has_its_observation() {
         ("test_broken_teardown", "unmeasured"),
         ("test_async", "unmeasured"),
         ("test_system_exit", "missing"),
+        ("test_mocks", "implemented"),
         ("test_flaky", "unmeasured"),
         ("Unit::test_one_subtest_fails", "missing"),
         ("Unit::test_unexpected_success", "implemented"),

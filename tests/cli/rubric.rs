@@ -34,6 +34,8 @@ fn a_faulty_file_is_refused_by_name() {
     let one = item("a", TODO, "");
     for (rubric, naming) in [
         (String::new(), "empty"),
+        (format!("```yaml\nitems:\n{one}```\n"), "Markdown fence"),
+        (format!("version:\u{A0}1\nitems:\n{one}"), "no-break space"),
         ("just words".into(), "expected a rubric"),
         ("title: T\n".into(), "needs `items`"),
         ("items:\n".into(), "`items` is empty"),
@@ -68,6 +70,8 @@ fn a_faulty_probe_is_refused_by_name() {
         ("{type: grep, pattern: a, paths: src, word: maybe}", "maybe"),
         ("{type: grep, pattern: a, paths: src, exclude: /etc}", "leaves the root"),
         (r#"{type: file, path: "src\new.py"}"#, "control character"),
+        ("{type: grep, pattern: “a”, paths: src}", "curly quotes"),
+        ("{type: grep, pattern: a\u{A0}, paths: src}", "no-break"),
         ("{type: pytest, node: ''}", "`node` is empty"),
         ("{type: pytest, node: 'a.py::'}", "names no test"),
         ("{type: pytest, node: ../a.py}", "leaves the root"),

@@ -30,10 +30,12 @@ WANTED: dict[Path, list[tuple[int, str | None]]] = {}
 for _number, _file, _name in REQUEST["nodes"]:
     WANTED.setdefault(Path(_file), []).append((_number, _name))
 
+# Bound now, because a test's mocks are still in place when its result is logged.
+encode, write = json.JSONEncoder(ensure_ascii=False).encode, os.write
+
 
 def log(event: str, **facts: object) -> None:
-    line = json.dumps({"event": event, **facts}, ensure_ascii=False) + "\n"
-    os.write(LOG, line.encode("utf-8", "replace"))
+    write(LOG, (encode({"event": event, **facts}) + "\n").encode("utf-8", "replace"))
 
 
 def name_in_file(node: pytest.Item | pytest.Collector) -> str:
