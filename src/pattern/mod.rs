@@ -215,13 +215,13 @@ impl Pattern {
         let narrowed_to = |branch: &Range<usize>| {
             let holds =
                 |outer: &&Range<usize>| outer.start <= branch.start && branch.end <= outer.end;
-            let is_kept = |at: &usize| {
-                alternations.iter().all(|places| {
-                    let whole = places[0].start..places[places.len() - 1].end;
-                    !whole.contains(at)
-                        || places.iter().find(holds).is_none_or(|way| way.contains(at))
-                })
+            // In each alternation on the way to the branch, the other branches go.
+            let cut = |places: &Vec<Range<usize>>| {
+                let way = places.iter().find(holds)?;
+                Some([places.first()?.start..way.start, way.end..places.last()?.end])
             };
+            let cuts: Vec<Range<usize>> = alternations.iter().filter_map(cut).flatten().collect();
+            let is_kept = |at: &usize| !cuts.iter().any(|cut| cut.contains(at));
             let kept = self.written.char_indices().filter(|(at, _)| is_kept(at));
             Self::new(&kept.map(|(_, character)| character).collect::<String>(), self.options())
         };

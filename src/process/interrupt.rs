@@ -24,7 +24,8 @@ pub(super) fn litter() -> MutexGuard<'static, Litter> {
 
 /// Cleans up on a signal, calls `last`, and then dies of the signal if `last` has not exited.
 pub(crate) fn on_signal(last: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let hangup = (!is_under_nohup()).then_some(SIGHUP);
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hangup))?;
     thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             wind_up();
@@ -34,6 +35,14 @@ pub(crate) fn on_signal(last: impl FnOnce() + Send + 'static) -> io::Result<()> 
         }
     })?;
     Ok(())
+}
+
+/// Only Linux tells, without unsafe code, which signals were ignored at the start.
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    ignored.is_some_and(|mask| mask & (1 << (SIGHUP - 1)) != 0)
 }
 
 /// Ends every child and removes every temporary folder. The caller must then exit: from here on

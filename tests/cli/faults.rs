@@ -146,6 +146,14 @@ fn a_signal_during_a_probe_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_hangup_ends_an_audit_unless_it_runs_under_nohup() {
+    let project = Project::new();
+    project.rubric(&[item("a", "{type: command, run: 'kill -HUP $PPID; sleep 1'}", "")]);
+    project.shell("nohup rubric-audit --gate").exits(0);
+    assert_eq!(project.shell("exec env --default-signal=HUP rubric-audit --gate").code, None);
+}
+
+#[test]
 fn two_audits_at_once_write_one_whole_report() {
     let project = Project::with(&[CLEAN]);
     // Each waits for the other, so that they do overlap.
