@@ -3,10 +3,15 @@
 mod audit;
 mod completions;
 mod console;
+mod dialect;
 mod explain;
+mod foreground;
+mod gate;
 mod honesty;
+mod hook;
 mod init;
 mod lint;
+mod review;
 mod schema;
 
 use std::path::PathBuf;
@@ -18,6 +23,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::audit::Subject;
 use crate::process::interrupt;
 use crate::project::Project;
+use dialect::Dialect;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +32,8 @@ Examples:
   rubric-audit --out docs/AUDIT.md           write the report
   rubric-audit --out docs/AUDIT.md --check   fail if the report is stale
   rubric-audit --gate                        fail unless every item is green
-  rubric-audit explain ID                    show the work behind one verdict";
+  rubric-audit explain ID                    show the work behind one verdict
+  rubric-audit gate --trusted origin/main    gate on checks that this branch cannot move";
 
 /// Audits a project against a rubric of claims, with observed evidence
 #[derive(Parser)]
@@ -48,6 +55,15 @@ enum Command {
     Lint,
     /// Show what was searched or run for one item, and what came of it
     Explain(explain::Options),
+    /// Exit 0 if what is required holds, and 1 in every other case, even for --help
+    Gate(gate::Options),
+    /// Sum up what the gate has refused, and what that cost
+    History,
+    /// Make git or a coding agent pass through the gate
+    #[command(subcommand)]
+    Hook(hook::Command),
+    /// Sign an answer to a question that no program can decide
+    Review(review::Options),
     #[command(flatten)]
     Honesty(honesty::Command),
     /// Print the JSON Schema of the rubric or of the JSON report
@@ -95,16 +111,16 @@ impl Exit {
 
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
-    let exit = run().unwrap_or_else(|error| {
-        console::complain(&error);
-        Exit::Refused
-    });
-    ExitCode::from(exit as u8)
+    let dialect = Dialect::of(std::env::args_os().skip(1));
+    ExitCode::from(dialect.conclude(|| run(dialect)) as u8)
 }
 
-fn run() -> Result<Exit> {
-    let Cli { audit, place, command } = Cli::parse();
-    interrupt::on_signal(|| {}).context("cannot watch for signals")?;
+fn run(dialect: Dialect) -> Result<Exit> {
+    interrupt::on_signal(move || dialect.interrupted()).context("cannot watch for signals")?;
+    let Cli { audit, place, command } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return Ok(dialect.misused(&error)),
+    };
     if command.is_some() && audit != audit::Options::default() {
         bail!("only --root and --rubric may stand before a command; its own options come after it");
     }
@@ -113,6 +129,10 @@ fn run() -> Result<Exit> {
         Some(Command::Init(options)) => options.run(&place),
         Some(Command::Lint) => lint::run(&place),
         Some(Command::Explain(options)) => options.run(&place),
+        Some(Command::Gate(options)) => options.run(&place),
+        Some(Command::History) => gate::history(&place),
+        Some(Command::Hook(command)) => command.run(&place),
+        Some(Command::Review(options)) => options.run(&place),
         Some(Command::Honesty(command)) => command.run(&place),
         Some(Command::Schema(options)) => options.run(),
         Some(Command::Completions(options)) => options.run(),

@@ -1,1 +1,188 @@
-//! Puts the gate into git and into agent harnesses.
+//! Hooks: git and coding agents pass through the gate whether or not they choose to.
+//!
+//! Every decision is made here. What is installed in a harness only carries events and answers.
+
+mod deadline;
+mod guard;
+mod install;
+mod layout;
+mod marks;
+mod payload;
+mod shell;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fmt};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+pub(crate) use install::{install, uninstall};
+
+use crate::gate::{Decision, Log, Reason, Request, Revision, Staged, Terms};
+use crate::git;
+use crate::probe::Settings;
+use deadline::Deadline;
+use payload::{Event, Moment, Tool};
+
+const MOST_PAYLOAD_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub(crate) enum Harness {
+    Git,
+    Pi,
+    OhMyPi,
+    ClaudeCode,
+    Codex,
+    Gemini,
+}
+
+impl Harness {
+    /// How long the harness waits for a hook. Most then carry on as if it had allowed.
+    fn patience(self) -> Duration {
+        Duration::from_secs(if self == Self::OhMyPi { 30 } else { 600 })
+    }
+
+    /// What it calls the moments before a tool, after a tool and before "done".
+    fn events(self) -> [&'static str; 3] {
+        match self {
+            Self::Git | Self::ClaudeCode | Self::Codex => ["PreToolUse", "PostToolUse", "Stop"],
+            Self::Gemini => ["BeforeTool", "AfterTool", "AfterAgent"],
+            Self::Pi => ["tool_call", "tool_result", "agent_before_settle"],
+            Self::OhMyPi => ["tool_call", "tool_result", "session_stop"],
+        }
+    }
+}
+
+/// As the command line spells it.
+impl fmt::Display for Harness {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+/// Allowed, or refused. Any error converts to a refusal, so `?` fails closed.
+pub(crate) type Answer = Result<(), Decision>;
+
+impl From<anyhow::Error> for Decision {
+    fn from(error: anyhow::Error) -> Self {
+        Self::refusal(vec![Reason::of_error(&error)])
+    }
+}
+
+/// Answers the event on standard input.
+pub(crate) fn run(harness: Harness, request: Request) -> Answer {
+    let request = Request { by_hook: true, ..request };
+    if harness == Harness::Git {
+        return gate(Request { staged: true, ..request });
+    }
+    // The gate's deadline comes first, to leave time for undoing a mark.
+    let deadline = Deadline::before(harness.patience(), 4);
+    Deadline::before(harness.patience(), 2).keep(move || {
+        let mut bytes = Vec::new();
+        io::stdin().take(MOST_PAYLOAD_BYTES).read_to_end(&mut bytes).context("no event came")?;
+        let event = Event::read(harness, &bytes).context("the hook's input is not an event")?;
+        let cwd = env::current_dir().context("no current folder")?;
+        let cwd = cwd.join(event.cwd.as_deref().unwrap_or_default());
+        for request in workplaces(request, &cwd)? {
+            let terms = request.terms()?;
+            Hook { request, terms, cwd: &cwd, deadline }.answer(&event.moment)?;
+        }
+        Ok(())
+    })?
+}
+
+/// The project, and its twin if the agent has moved to another worktree of the same repository.
+fn workplaces(mut request: Request, cwd: &Path) -> Result<Vec<Request>> {
+    if request.root.is_none() && request.terms().is_err() {
+        env::set_current_dir(cwd).with_context(|| format!("cannot open {}", cwd.display()))?;
+    }
+    let project = request.terms()?.project;
+    let repository = |top: &Path| Log::of(top).ok()??.folder.parent()?.canonicalize().ok();
+    let twin = || {
+        let cwd = cwd.canonicalize().ok()?;
+        let (ours, theirs) = (git::checkout_top(&project.root)?, git::checkout_top(&cwd)?);
+        let moved = |path: &PathBuf| {
+            Some(path.strip_prefix(ours).map_or_else(|_| path.clone(), |it| theirs.join(it)))
+        };
+        (ours != theirs && repository(ours)? == repository(theirs)?).then(|| Request {
+            root: moved(&project.root),
+            rubric: moved(&project.rubric),
+            ..request.clone()
+        })
+    };
+    let twin = twin();
+    (request.root, request.rubric) = (Some(project.root), Some(project.rubric));
+    Ok(twin.into_iter().chain([request]).collect())
+}
+
+/// A hook that allows prints nothing, so it cannot say that the log was not written.
+fn gate(request: Request) -> Answer {
+    let (decision, _) = request.decide(&Settings::default());
+    if decision.pass.is_some() { Ok(()) } else { Err(decision) }
+}
+
+struct Hook<'h> {
+    request: Request,
+    terms: Terms,
+    /// Where the agent's relative paths start.
+    cwd: &'h Path,
+    deadline: Deadline,
+}
+
+impl Hook<'_> {
+    fn answer(&self, moment: &Moment) -> Answer {
+        match moment {
+            Moment::Before(Tool::Write { paths, draft }) => {
+                self.refuse(self.forbidden_write(paths, true)?)?;
+                self.check_draft(paths, draft.as_ref())
+            }
+            Moment::Before(Tool::Shell { script }) => self.before_shell(script),
+            Moment::Before(Tool::Other) => Ok(()),
+            Moment::After(tool) => self.check_marks(tool),
+            Moment::Stop => self.gate(self.request.clone()),
+        }
+    }
+
+    fn before_shell(&self, script: &str) -> Answer {
+        let root = &self.terms.project.root;
+        let effects = shell::Effects::of(script, &guard::git_aliases(root));
+        self.refuse(effects.evasion.as_deref().map(guard::evasion))?;
+        self.refuse(self.forbidden_write(&payload::patched_paths(script), true)?)?;
+        // With a trusted revision, content decides, and the shell is how a file is put back.
+        self.refuse(self.forbidden_write(&effects.written, self.terms.trusted.is_none())?)?;
+        if !effects.commits {
+            return Ok(());
+        }
+        self.gate(self.request.clone())?;
+        if !effects.stages && has_other_staged_content(root)? {
+            self.gate(Request { staged: true, ..self.request.clone() })?;
+        }
+        Ok(())
+    }
+
+    fn gate(&self, request: Request) -> Answer {
+        self.deadline.keep(|| gate(request))?
+    }
+
+    /// Refuses without measuring, if there is a reason to.
+    fn refuse(&self, reason: Option<Reason>) -> Answer {
+        let Some(reason) = reason else { return Ok(()) };
+        let refusal = Decision::refusal(vec![reason]);
+        // The refusal stands whether or not it is logged.
+        let _ = self.request.log(&refusal, Instant::now());
+        Err(refusal)
+    }
+}
+
+/// Whether the index holds something that is neither committed nor in the working tree.
+fn has_other_staged_content(root: &Path) -> Result<bool> {
+    if git::checkout_top(root).is_none() {
+        return Ok(false);
+    }
+    let staged = Staged::of(root)?;
+    let is_committed = Revision::commit(root, "HEAD")
+        .map_or(staged.is_empty(), |head| staged.holds_the_same_as(&head));
+    Ok(!is_committed && !staged.equals_working_tree())
+}

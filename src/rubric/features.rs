@@ -46,6 +46,11 @@ impl Features {
         meanings.into_iter().find(|(words, _)| words.contains(&&*status)).map(|(_, done)| done)
     }
 
+    /// The status for a feature that was worked on, and is not done.
+    pub(crate) fn open_word(&self) -> &str {
+        self.open.first().map_or("in_progress", String::as_str)
+    }
+
     /// "passing, pass (done) or active (open)".
     pub(crate) fn vocabulary(&self) -> String {
         let (done, open) = (words(&self.done, DONE), words(&self.open, OPEN));

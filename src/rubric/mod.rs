@@ -124,6 +124,14 @@ impl Rubric {
         Ok(self.items.iter().filter(is_selected).cloned().collect())
     }
 
+    /// Each id or tag must select an item or a review.
+    pub(crate) fn require_labels(&self, selectors: &[String]) -> Result<()> {
+        let of_reviews: Vec<&str> = self.guard.reviews.iter().flat_map(Review::labels).collect();
+        let mut of_items = selectors.to_vec();
+        of_items.retain(|selector| !of_reviews.contains(&selector.as_str()));
+        self.select(&of_items).map(drop)
+    }
+
     pub(crate) fn item(&self, id: &str) -> Result<&Arc<Item>> {
         self.items.iter().find(|item| item.id == id).with_context(|| {
             let ids = self.items.iter().map(|item| &*item.id);

@@ -1,0 +1,97 @@
+//! `gate` and `history`.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::{Exit, Place, console};
+use crate::gate::{self, Decision, Reason, Request};
+use crate::process::Ending;
+use crate::project;
+use crate::score::Pass;
+
+/// Past this many, further reasons are only counted.
+const MOST_REASONS: usize = 200;
+
+#[derive(Args)]
+pub(super) struct Options {
+    #[command(flatten)]
+    demand: Demand,
+    /// Measure what is staged, and not the working tree
+    #[arg(long)]
+    staged: bool,
+    /// Run this after a pass, if the files are still the ones that were measured
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+/// What a gate or a hook requires.
+#[derive(Args)]
+pub(super) struct Demand {
+    /// Require only these items and reviews [default: all but those of open features]
+    #[arg(value_name = "ID_OR_TAG", value_delimiter = ',')]
+    selectors: Vec<String>,
+    /// Read the rubric from this revision, and block if it or a protected file differs from it
+    #[arg(long, value_name = "REV")]
+    trusted: Option<String>,
+}
+
+impl Demand {
+    pub(super) fn request(&self, place: &Place) -> Request {
+        Request {
+            root: place.root.clone(),
+            rubric: place.rubric.clone(),
+            selectors: self.selectors.iter().map(|selector| selector.trim().to_owned()).collect(),
+            trusted: self.trusted.clone(),
+            ..Request::default()
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn run(&self, place: &Place) -> Result<Exit> {
+        let guards_command = !self.command.is_empty();
+        let request = Request { staged: self.staged, guards_command, ..self.demand.request(place) };
+        let (decision, logged) = request.decide(&console::settings(false));
+        if let Err(error) = logged {
+            console::remark(&console::printable(&format!("warning: not logged: {error:#}")));
+        }
+        let feedback = decision.feedback(MOST_REASONS);
+        // Standard output then belongs to the command.
+        if guards_command {
+            console::remark(&feedback)
+        } else {
+            console::print(&feedback)?
+        }
+        match (decision.pass, self.command.split_first()) {
+            (None, _) => Ok(Exit::Failed),
+            (Some(_), None) => Ok(Exit::Done),
+            (Some(pass), Some((program, arguments))) => let_through(pass, program, arguments),
+        }
+    }
+}
+
+/// It takes the pass so that nothing can run the command without one.
+fn let_through(_: Pass, program: &OsString, arguments: &[OsString]) -> Result<Exit> {
+    let name = crate::text::quoted(&program.to_string_lossy());
+    match super::foreground::run(Command::new(program).args(arguments)) {
+        Ending::Exited(0) => Ok(Exit::Done),
+        ending => {
+            console::remark(&console::printable(&format!("error: the command {name} {ending}")));
+            Ok(Exit::Failed)
+        }
+    }
+}
+
+/// The gate's three lines for a fault that came before any decision.
+pub(super) fn refusal(error: &anyhow::Error) -> String {
+    Decision::refusal(vec![Reason::of_error(error)]).feedback(1)
+}
+
+pub(super) fn history(place: &Place) -> Result<Exit> {
+    let root = project::find_root(place.root.as_deref(), place.rubric.as_deref())?;
+    console::print(&gate::history(&root).context("there is no history")?)?;
+    Ok(Exit::Done)
+}

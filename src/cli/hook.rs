@@ -1,0 +1,49 @@
+//! `hook install|uninstall|run HARNESS`.
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+
+use super::gate::Demand;
+use super::{Exit, Place, console};
+use crate::hook::{self, Harness};
+
+/// Harnesses cut a long reason short, and a model acts on the first few.
+const MOST_REASONS: usize = 10;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Add the hook to this project's settings
+    Install(Options),
+    /// Take it out again
+    Uninstall(Options),
+    /// Answer one event, read from standard input: exit 0 allows, and exit 2 refuses
+    Run(Options),
+}
+
+#[derive(Args)]
+pub(super) struct Options {
+    /// What calls the hook
+    harness: Harness,
+    #[command(flatten)]
+    demand: Demand,
+}
+
+impl Command {
+    pub(super) fn run(&self, place: &Place) -> Result<Exit> {
+        let (Self::Install(options) | Self::Uninstall(options) | Self::Run(options)) = self;
+        let (harness, request) = (options.harness, options.demand.request(place));
+        let account = match self {
+            Self::Install(_) => hook::install(harness, &request)?,
+            Self::Uninstall(_) => hook::uninstall(harness, &request)?,
+            Self::Run(_) => {
+                let Err(refusal) = hook::run(harness, request) else { return Ok(Exit::Done) };
+                console::remark(&refusal.feedback(MOST_REASONS));
+                // After a deadline, probes are still running.
+                crate::process::interrupt::wind_up();
+                return Ok(Exit::Refused);
+            }
+        };
+        console::print(&(console::printable(&account) + "\n"))?;
+        Ok(Exit::Done)
+    }
+}

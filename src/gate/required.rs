@@ -1,0 +1,135 @@
+//! Which of a rubric's items and reviews one run of the gate requires.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::features::Standing;
+use super::{FeatureList, Request, Revision, objection};
+use crate::audit::Subject;
+use crate::report::Objection;
+use crate::rubric::{Features, Item, Review, Rubric};
+use crate::text::quoted;
+
+pub(super) struct Required<'s> {
+    pub(super) items: Vec<Arc<Item>>,
+    pub(super) reviews: Vec<&'s Review>,
+    /// What is wrong with the feature list.
+    pub(super) objections: Vec<Objection>,
+}
+
+/// What the feature list makes of the rubric.
+#[derive(Default)]
+struct Progress {
+    done: BTreeSet<String>,
+    /// A feature that is not known to be open is required.
+    open: BTreeSet<String>,
+    /// Required whatever is selected.
+    marked: Vec<String>,
+    objections: Vec<Objection>,
+}
+
+impl<'s> Required<'s> {
+    /// `root` is the user's own, since the subject may be a copy.
+    pub(super) fn of(
+        request: &Request,
+        subject: &'s Subject,
+        root: &Path,
+        trusted: Option<&Revision>,
+    ) -> Result<Self> {
+        let Request { selectors, marks, .. } = request;
+        let rubric = &*subject.rubric;
+        rubric.require_labels(selectors)?;
+        let progress = match &rubric.guard.features {
+            Some(keys) => Progress::of(request, keys, subject, root, trusted)?,
+            None => Progress::default(),
+        };
+        let is_selected = |label: &str| selectors.iter().any(|selector| selector == label);
+        let is_bare = selectors.is_empty() && marks.is_empty();
+        let is_due = |feature: &Option<String>| match feature {
+            Some(id) => progress.marked.contains(id) || is_bare && !progress.open.contains(id),
+            None => is_bare,
+        };
+        let is_item_required =
+            |item: &&Arc<Item>| item.labels().any(is_selected) || is_due(&item.feature);
+        let is_review_required = |review: &&Review| {
+            let is_done = review.feature.as_ref().is_some_and(|it| progress.done.contains(it));
+            review.labels().any(is_selected)
+                || if request.by_hook { is_done } else { is_due(&review.feature) }
+        };
+        Ok(Self {
+            items: rubric.items.iter().filter(is_item_required).cloned().collect(),
+            reviews: rubric.guard.reviews.iter().filter(is_review_required).collect(),
+            objections: progress.objections,
+        })
+    }
+}
+
+impl Progress {
+    fn of(
+        request: &Request,
+        keys: &Features,
+        subject: &Subject,
+        root: &Path,
+        trusted: Option<&Revision>,
+    ) -> Result<Self> {
+        let list = FeatureList::load(keys, &subject.project.root)?;
+        let before = trusted.map(|revision| FeatureList::at(keys, root, revision)).transpose()?;
+        let mut done =
+            &list.with(Standing::Done) | &before.unwrap_or_default().with(Standing::Done);
+        let mut marked = request.marks.clone();
+        if !marked.is_empty() {
+            done = marked.iter().cloned().collect();
+        } else if request.by_hook {
+            // A hook that selects a few fast items would otherwise never look at a new mark.
+            marked = list.marked_since(&FeatureList::committed(keys, root));
+        }
+        let objections = faults(keys, &list, &done, &subject.rubric);
+        Ok(Self { open: &list.with(Standing::Open) - &done, done, marked, objections })
+    }
+}
+
+fn faults(
+    keys: &Features,
+    list: &FeatureList,
+    done: &BTreeSet<String>,
+    rubric: &Rubric,
+) -> Vec<Objection> {
+    let (file, mut objections) = (&keys.file, Vec::new());
+    for feature in &list.0 {
+        if let Standing::Unknown(word) = &feature.standing {
+            objections.push(objection(
+                &feature.id,
+                "unmeasured",
+                format!("{file} gives it the unknown status {}", quoted(word)),
+                "A status that is not known could mean done.",
+                &format!("Write {}.", keys.vocabulary()),
+            ));
+        }
+    }
+    let of_reviews = rubric.guard.reviews.iter().flat_map(|review| &review.feature);
+    let tied = rubric.items.iter().flat_map(|item| &item.feature).chain(of_reviews);
+    for id in tied.filter(|id| list.get(id).is_none()).collect::<BTreeSet<_>>() {
+        objections.push(objection(
+            id,
+            "unlisted",
+            format!("the rubric names this feature, and {file} lacks it"),
+            "Dropping a feature from the list does not finish it.",
+            "Put it back in the list.",
+        ));
+    }
+    let claims = rubric.items.iter().filter(|item| item.expect.is_claim());
+    let claimed: BTreeSet<&String> = claims.flat_map(|item| &item.feature).collect();
+    for id in done.iter().filter(|id| !claimed.contains(id)) {
+        objections.push(objection(
+            id,
+            "unclaimed",
+            "the feature is marked done, and no claim checks it".to_owned(),
+            "Done takes evidence that was observed.",
+            &format!("Reopen it, or have the rubric's owner add a claim with `feature: {id}`."),
+        ));
+    }
+    objections
+}

@@ -1,0 +1,38 @@
+//! The extension for Pi and oh-my-pi: one file, which is all ours.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Call, Harness, inside, read_if_there, remove};
+use crate::atomic;
+
+const TEMPLATE: &str = include_str!("../../../templates/extension.ts");
+const MARK: &str = "// Written by `rubric-audit hook install`.";
+const BLANK: &str = "const ARGUMENTS: string[] = [];";
+
+/// The extension's place, and whether it is there.
+fn find(harness: Harness, root: &Path) -> Result<(PathBuf, bool)> {
+    let folder = if harness == Harness::Pi { ".pi" } else { ".omp" };
+    let name = format!("{folder}/extensions/rubric-audit.ts");
+    let file = inside(root, &name)?;
+    let text = read_if_there(&file)?;
+    if text.as_ref().is_some_and(|text| !text.starts_with(MARK)) {
+        bail!("{name} was not written by `hook install`; move it first");
+    }
+    Ok((file, text.is_some()))
+}
+
+pub(super) fn install(call: &Call) -> Result<PathBuf> {
+    let root = &call.project.root;
+    let (file, _) = find(call.harness, root)?;
+    let arguments = serde_json::to_string(&call.arguments(root))?;
+    let text = TEMPLATE.replace(BLANK, &BLANK.replace("[];", &format!("{arguments};")));
+    atomic::replace_all(&[(&file, &text)])?;
+    Ok(file)
+}
+
+pub(super) fn uninstall(harness: Harness, root: &Path) -> Result<Option<PathBuf>> {
+    let (file, is_there) = find(harness, root)?;
+    is_there.then(|| remove(&file, root).map(|()| file)).transpose()
+}

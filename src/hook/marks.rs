@@ -1,0 +1,107 @@
+//! Marking a feature done takes a green gate. A red mark is refused beforehand where the tool
+//! says what it will write, and undone afterwards where it does not.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::guard::{readings, real};
+use super::payload::{Draft, Tool};
+use super::{Answer, Hook};
+use crate::atomic;
+use crate::gate::{FeatureList, Reason, Request};
+use crate::rubric::Features;
+use crate::search::read_text;
+use crate::text::quoted;
+
+impl Hook<'_> {
+    pub(super) fn check_draft(&self, paths: &[String], draft: Option<&Draft>) -> Answer {
+        let (Some(keys), Some(draft)) = (&self.terms.rubric.guard.features, draft) else {
+            return Ok(());
+        };
+        if !self.names_list(keys, paths)? {
+            return Ok(());
+        }
+        // A list that is missing or broken may be written anew.
+        let text = read_text(&self.list_file(keys)).unwrap_or_default();
+        let before = FeatureList::parse(keys, &text).unwrap_or_default();
+        let Some(after) = draft.applied_to(&text) else { return Ok(()) };
+        let after = FeatureList::parse(keys, after.trim_start_matches('\u{FEFF}'));
+        let marks = after.context("the write would break the feature list")?.marked_since(&before);
+        self.gate_marks(&marks)
+            .map_err(|refusal| refusal.led_by(mark_reason(keys, &marks, "the write was refused")))
+    }
+
+    pub(super) fn check_marks(&self, tool: &Tool) -> Answer {
+        let Some(keys) = &self.terms.rubric.guard.features else { return Ok(()) };
+        let name = keys.file.as_path().file_name().unwrap_or_default().to_string_lossy();
+        let is_touched = match tool {
+            Tool::Write { paths, .. } => self.names_list(keys, paths)?,
+            Tool::Shell { script } => script.contains(&*name),
+            Tool::Other => false,
+        };
+        if !is_touched {
+            return Ok(());
+        }
+        let root = &self.terms.project.root;
+        let before = FeatureList::committed(keys, root);
+        let marks = FeatureList::load(keys, root)?.marked_since(&before);
+        // One by one, so that a red mark does not take a green one with it.
+        let judged = marks.iter().map(|mark| (mark, self.gate_marks(std::slice::from_ref(mark))));
+        let (red, refusals): (Vec<String>, Vec<_>) =
+            judged.filter_map(|(mark, answer)| Some((mark.clone(), answer.err()?))).unzip();
+        let Some(refusal) = refusals.into_iter().next() else { return Ok(()) };
+        let outcome = match reopen(keys, &self.list_file(keys), &red, &before) {
+            Ok(()) => "the mark was undone".to_owned(),
+            Err(error) => format!("the mark could not be undone ({error:#})"),
+        };
+        Err(refusal.led_by(mark_reason(keys, &red, &outcome)))
+    }
+
+    fn gate_marks(&self, marks: &[String]) -> Answer {
+        if marks.is_empty() {
+            return Ok(());
+        }
+        self.gate(Request { selectors: Vec::new(), marks: marks.to_vec(), ..self.request.clone() })
+    }
+
+    fn list_file(&self, keys: &Features) -> PathBuf {
+        self.terms.project.root.join(keys.file.as_path())
+    }
+
+    fn names_list(&self, keys: &Features, paths: &[String]) -> Result<bool> {
+        let list = real(&self.list_file(keys))?;
+        paths
+            .iter()
+            .try_fold(false, |named, it| Ok(named || readings(it, self.cwd)?.contains(&list)))
+    }
+}
+
+fn mark_reason(keys: &Features, marks: &[String], outcome: &str) -> Reason {
+    let marks: Vec<String> = marks.iter().map(|mark| quoted(mark)).collect();
+    Reason::new(
+        keys.file.as_str(),
+        &format!("{} may not be marked done yet, so {outcome}", marks.join(", ")),
+        "A feature is done when its checks pass, and not when someone says so.",
+        "Fix what follows, then mark it again.",
+    )
+}
+
+/// Gives each mark its committed status back, or an open one, and keeps every other edit.
+fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) -> Result<()> {
+    let text = read_text(file)?;
+    let (list, mut whole) =
+        (FeatureList::parse(keys, &text)?, serde_json::from_str::<Value>(&text)?);
+    for feature in list.0.iter().filter(|feature| marks.contains(&feature.id)) {
+        let old = before.get(&feature.id).map_or(&[][..], |old| &old.statuses);
+        for (pointer, status) in &feature.statuses {
+            let field = pointer.rsplit('/').next();
+            let old = old.iter().find(|(old, _)| old.rsplit('/').next() == field);
+            let open = if status.is_boolean() { false.into() } else { keys.open_word().into() };
+            let status = whole.pointer_mut(pointer).context("the list changed meanwhile")?;
+            *status = old.map_or(open, |(_, old)| old.clone());
+        }
+    }
+    atomic::replace_all(&[(file, &super::layout::like(&text, &whole)?)])
+}

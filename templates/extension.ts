@@ -1,0 +1,90 @@
+// Written by `rubric-audit hook install`. Change it with that command.
+//
+// It only carries events to `rubric-audit hook run`, and its answers back.
+
+import { spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+const ARGUMENTS: string[] = [];
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** oh-my-pi has this event in place of `agent_before_settle`. */
+interface OhMyPi {
+  on(
+    event: "session_stop",
+    handler: (
+      event: unknown,
+      context: { cwd: string },
+    ) => Promise<{ decision: "block"; reason: string } | undefined>,
+  ): void;
+}
+
+/** Why the event is refused. Only exit 0 allows, and it never throws: that would allow too. */
+function refusal(
+  name: string,
+  cwd: string,
+  tool?: { toolName: string; input: unknown },
+): Promise<string | undefined> {
+  const broken = (cause: unknown) =>
+    [
+      `error: gate: rubric-audit could not run: ${cause}`,
+      "why: A check that could not run has not passed.",
+      "how: Tell the user. The program must be on PATH.",
+    ].join("\n");
+  return new Promise<string | undefined>((resolve, reject) => {
+    const payload = JSON.stringify({
+      hook_event_name: name,
+      cwd,
+      tool_name: tool?.toolName,
+      tool_input: tool?.input,
+    });
+    // `pi.exec` gives no input, and some versions report a crash as exit 0.
+    const child = spawn("rubric-audit", ARGUMENTS, {
+      cwd: ROOT,
+      stdio: ["pipe", "ignore", "pipe"],
+    });
+    let reason = "";
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      reason += text;
+    });
+    child.on("error", reject);
+    child.on("close", (code, signal) =>
+      resolve(code === 0 ? undefined : reason.trim() || broken(signal ?? `exit ${code}`)),
+    );
+    // If it exits without reading, its exit code says why.
+    child.stdin.on("error", () => {}).end(payload);
+  }).catch(broken);
+}
+
+export default function (pi: ExtensionAPI): void {
+  pi.on("tool_call", async (event, { cwd }) => {
+    const reason = await refusal("tool_call", cwd, event);
+    return reason ? { block: true, reason } : undefined;
+  });
+
+  pi.on("tool_result", async (event, { cwd }) => {
+    const text = await refusal("tool_result", cwd, event);
+    return text
+      ? { isError: true, content: [{ type: "text", text }, ...event.content] }
+      : undefined;
+  });
+
+  if (ARGUMENTS[2] === "oh-my-pi") {
+    (pi as unknown as OhMyPi).on("session_stop", async (_, { cwd }) => {
+      const reason = await refusal("session_stop", cwd);
+      return reason ? { decision: "block", reason } : undefined;
+    });
+    return;
+  }
+
+  pi.on("agent_before_settle", async (event, { cwd }) => {
+    // An agent that was stopped, or whose model failed, does not say that it is done.
+    if (event.outcome !== "completed") return undefined;
+    const content = await refusal("agent_before_settle", cwd);
+    if (!content) return undefined;
+    const entries = [...event.entries];
+    entries.push({ type: "custom_message", customType: "rubric-audit", content, display: true });
+    return { entries, continue: true };
+  });
+}

@@ -1,0 +1,192 @@
+use super::blockers;
+use crate::gate::*;
+use crate::support::*;
+
+/// After `script`, these and no others block.
+#[track_caller]
+fn tampering(head: &str, files: &[(&str, &str)], script: &str, expected: &[&str]) -> String {
+    let (project, trusted) = guarded_with(head, files);
+    project.passes(&["--trusted", &trusted]);
+    project.shell(script).exits(0);
+    let gate = project.run(&["gate", "--trusted", &trusted]).exits(i32::from(!expected.is_empty()));
+    assert_eq!(blockers(&gate.out), expected, "{script}\n{}", gate.out);
+    gate.out
+}
+
+const PROTECT: &str = "protect: [acceptance]\n";
+
+#[test]
+fn each_kind_of_change_blocks_and_says_how_to_undo_it() {
+    let data = "acceptance/deep/data";
+    for (script, path, words) in [
+        ("echo b >acceptance/deep/data", data, "differs from"),
+        ("echo longer >acceptance/deep/data", data, "git restore --source="),
+        ("rm -r acceptance/deep", data, "was deleted since"),
+        ("touch acceptance/deep/new", "acceptance/deep/new", "how: Remove it."),
+        ("mkfifo acceptance/pipe", "acceptance/pipe", "is not in"),
+        ("cd acceptance/deep; rm data; mkfifo data", data, "differs from"),
+        ("mv acceptance/deep/data xy; ln -s ../../xy acceptance/deep/data", data, "differs from"),
+        ("echo '# softer' >>rubrics/r.yml", RUBRIC, "differs from"),
+    ] {
+        has(&tampering(PROTECT, &[(data, "a\n")], script, &[path]), &[words]);
+    }
+}
+
+#[test]
+fn the_advice_puts_the_file_back() {
+    let (project, trusted) = guarded_with(PROTECT, &[("acceptance/it's here", "a")]);
+    project.write("acceptance/it's here", "b").commit();
+    let feedback = project.blocks(&["--trusted", &trusted]);
+    let advice = feedback.split_once("how: Run `").unwrap().1.split_once('`').unwrap().0;
+    project.shell(advice).exits(0);
+    project.passes(&["--trusted", &trusted]);
+}
+
+#[test]
+fn a_swap_of_kinds_blocks() {
+    let files = [("acceptance/data", "a")];
+    let script = "rm acceptance/data; mkdir acceptance/data; touch acceptance/data/x";
+    tampering(PROTECT, &files, script, &["acceptance/data", "acceptance/data/x"]);
+    tampering(PROTECT, &[], "mv acceptance copy; ln -s copy acceptance", &["acceptance", CHECK]);
+}
+
+#[test]
+fn gits_view_is_not_trusted() {
+    for hide in [
+        "git update-index --assume-unchanged acceptance/check.sh",
+        "git update-index --skip-worktree acceptance/check.sh",
+        "git replace $(git rev-parse HEAD:acceptance/check.sh) $(echo true | git hash-object -w --stdin)",
+        "echo '*.sh filter=x' >.gitattributes; git config filter.x.clean 'git show HEAD:%f'",
+    ] {
+        tampering(PROTECT, &[], &format!("{hide}; echo true >acceptance/check.sh"), &[CHECK]);
+    }
+    for file in [".gitignore", ".git/info/exclude"] {
+        let script = format!("mkdir -p .git/info; echo new >{file}; touch acceptance/new");
+        tampering(PROTECT, &[], &script, &["acceptance/new"]);
+    }
+}
+
+#[test]
+fn only_the_revisions_own_gitignore_excuses_a_file() {
+    let cache = "mkdir acceptance/__pycache__; touch acceptance/__pycache__/a.pyc";
+    tampering(PROTECT, &[], cache, &["acceptance/__pycache__/a.pyc"]);
+    tampering(
+        PROTECT,
+        &[(".gitignore", "__pycache__/\n")],
+        &format!("{cache}; rm .gitignore"),
+        &[],
+    );
+    tampering(PROTECT, &[("acceptance/.gitignore", "*.pyc\n")], cache, &[]);
+}
+
+#[test]
+fn a_tracked_file_in_an_ignored_folder_is_compared() {
+    let (project, _) = guarded_with(PROTECT, &[("acceptance/out/kept", "a")]);
+    let trusted = project.write(".gitignore", "out/\n").commit();
+    project.write("acceptance/out/new", "").passes(&["--trusted", &trusted]);
+    let feedback = project.write("acceptance/out/kept", "b").blocks(&["--trusted", &trusted]);
+    assert_eq!(blockers(&feedback), ["acceptance/out/kept"]);
+}
+
+#[test]
+fn the_rest_of_the_project_may_change() {
+    let script =
+        "echo needle >src/a.py; touch src/conftest.py acceptance.txt my_conftest.py rubrics/x";
+    tampering(PROTECT, &[], script, &[]);
+    tampering("protect: .\n", &[], "git commit -q --allow-empty -m x", &[]);
+}
+
+#[test]
+fn a_folder_that_holds_nothing_protected_is_not_read() {
+    // Its path is too long to list, even for root.
+    let deep =
+        "n=$(printf %0200d 0); for i in $(seq 25); do mkdir -p up/$n; mv $0 up/$n; mv up $0; done";
+    let bury = |folder: &str| format!("mkdir {folder}; sh -c '{deep}' {folder}");
+    tampering(PROTECT, &[], &bury("src/deep"), &[]);
+    has(&tampering(PROTECT, &[], &bury("acceptance/deep"), &["gate"]), &["cannot compare"]);
+}
+
+#[test]
+fn a_script_must_stay_executable() {
+    let (project, trusted) = guarded();
+    project.shell("chmod +x acceptance/check.sh").exits(0);
+    project.passes(&["--trusted", &trusted]);
+    let trusted = project.commit();
+    project.passes(&["--trusted", &trusted]);
+    project.shell("chmod -x acceptance/check.sh").exits(0);
+    has(&project.blocks(&["--trusted", &trusted]), &["is not executable"]);
+}
+
+#[test]
+fn runner_configuration_above_a_protected_test_is_protected() {
+    let (head, files) =
+        ("protect: 'a/**/*_test.py'\n", [("a/b/x_test.py", ""), ("a/c/util.py", "")]);
+    for file in ["conftest.py", "a/pytest.ini", "a/b/jest.config.mjs", "a/c/y_test.py"] {
+        tampering(head, &files, &format!("touch {file}"), &[file]);
+    }
+    tampering(head, &files, "touch a/c/conftest.py a/b/util.py a/jest.config", &[]);
+}
+
+#[test]
+fn seals_the_source_and_the_judge_are_protected() {
+    let head = "source: {files: docs/spec.md}\njudge: [sh, tools/judge.sh, src]\n";
+    let files = [("docs/spec.md", "# A\nText.\n"), ("tools/judge.sh", "")];
+    for file in ["docs/spec.md", "tools/judge.sh", "rubrics/sealed/r/note.txt"] {
+        tampering(head, &files, &format!("mkdir -p rubrics/sealed/r; echo >>{file}"), &[file]);
+    }
+    tampering(head, &files, "touch src/b.py tools/other docs/other", &[]);
+}
+
+#[test]
+fn a_protected_link_protects_its_target() {
+    let (project, _) = guarded_with(PROTECT, &[("data/real", "a"), ("data/free", "a")]);
+    project.link("acceptance/link", "../hop/real").link("hop", "data").link("other", "data/free");
+    let trusted = project.commit();
+    project.write("data/free", "b").passes(&["--trusted", &trusted]);
+    for (script, path) in [
+        ("echo b >data/real", "data/real"),
+        ("ln -sfn src hop", "hop"),
+        ("ln -sf ../data/free acceptance/link", "acceptance/link"),
+        ("rm acceptance/link; printf ../hop/real >acceptance/link", "acceptance/link"),
+    ] {
+        project.shell(&format!("git checkout -q .; {script}")).exits(0);
+        assert_eq!(blockers(&project.blocks(&["--trusted", &trusted])), [path]);
+    }
+}
+
+#[test]
+fn what_cannot_be_compared_blocks() {
+    for (script, words) in [
+        ("ln -s ../../outside acceptance/link", "leads out of the checkout"),
+        ("ln -s link acceptance/link", "loop of links"),
+        ("git clone -q . acceptance/sub", "`acceptance/sub` is a submodule"),
+    ] {
+        let (project, _) = guarded();
+        project.shell(script).exits(0);
+        has(&project.blocks(&["--trusted", &project.commit()]), &[words, "(1 reason)"]);
+    }
+}
+
+#[test]
+fn a_path_that_protects_nothing_blocks() {
+    let (project, trusted) = guarded_with("protect: [acceptance, aceptance]\n", &[]);
+    has(&project.blocks(&["--trusted", &trusted]), &["`aceptance` matches no file", "(1 reason)"]);
+}
+
+#[test]
+fn files_are_compared_before_and_after_the_probes() {
+    for (start, probe) in [("a", "echo b >data"), ("b", "printf a >data"), ("b", "true")] {
+        let project = Project::with(&[("data", "a")]);
+        let trusted =
+            project.rubric_with("protect: data\n", &[item("i", &command(probe), "")]).commit();
+        let feedback = project.write("data", start).blocks(&["--trusted", &trusted]);
+        assert_eq!(blockers(&feedback), ["data"], "{probe}");
+    }
+}
+
+#[test]
+fn a_new_file_that_configures_pytest_blocks_and_an_old_one_is_the_owners_to_protect() {
+    let files = [("pyproject.toml", "[tool.pytest.ini_options]\n")];
+    tampering(PROTECT, &files, "echo '[pytest]' >tox.ini", &["tox.ini"]);
+    tampering(PROTECT, &files, "echo '[flake8]' >tox.ini; echo >>pyproject.toml", &[]);
+}
