@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn work_that_panics_is_an_error() {
-        let kept = Deadline::before(Duration::from_secs(600), 4).keep(|| panic!("a bug"));
-        assert_eq!(kept.map(|()| ()).unwrap_err().to_string(), "rubric-audit crashed");
+        let kept = Deadline::before(Duration::from_secs(600), 4).keep::<()>(|| panic!("a bug"));
+        assert_eq!(kept.unwrap_err().to_string(), "rubric-audit crashed");
     }
 }

@@ -51,6 +51,11 @@ impl Script {
                 self.redirected.extend(after.next().filter(|_| is_output));
                 // The grammar gives a redirection the arguments that follow it.
                 if let Some(command) = self.commands.last_mut() {
+                    // It also drops the lone dash of `-F - <<EOF`.
+                    let before = text.get(..node.start_byte()).unwrap_or_default().trim_end();
+                    if before.ends_with(" -") && command.last().is_some_and(|last| last != "-") {
+                        command.push("-".to_owned());
+                    }
                     command.extend(after.chain(words("argument")));
                 }
             }
