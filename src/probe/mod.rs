@@ -9,7 +9,10 @@ mod command;
 mod execution;
 mod explain;
 mod file;
+mod go_test;
 mod grep;
+mod javascript;
+mod junit;
 mod not;
 mod observation;
 mod plan;
@@ -70,6 +73,11 @@ probes! {
     "file" => file::File,
     "pytest" => pytest::Pytest,
     "cargo-test" => cargo_test::CargoTest,
+    "go-test" => go_test::GoTest,
+    "jest" => javascript::Jest,
+    "vitest" => javascript::Vitest,
+    "node-test" => javascript::NodeTest,
+    "junit" => junit::Junit,
     "command" => command::Command,
     "all" => all::All,
     "any" => any::Any,

@@ -38,6 +38,15 @@ impl Attempt {
     ) -> Self {
         Self { records: vec![Record::broken(node, why, output)], standing }
     }
+
+    pub(in crate::probe) fn could_not_run(node: &str, why: &str) -> Self {
+        Self::broken(node, format!("could not run: {why}"), String::new(), Standing::Settled)
+    }
+
+    pub(in crate::probe) fn suspect_if_broken(records: Vec<Record>) -> Self {
+        let is_broken = records.iter().any(|record| matches!(record.result, TestResult::Broken(_)));
+        Self { records, standing: if is_broken { Standing::Suspect } else { Standing::Settled } }
+    }
 }
 
 /// One observation for each member. They share a runner and its configuration.

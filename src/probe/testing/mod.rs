@@ -50,15 +50,20 @@ pub(super) struct Selection {
 
 impl Selection {
     pub(super) fn read(keys: &Keys<'_>) -> Checked<Self> {
-        let node = keys.need("node");
-        let (allow_skips, isolate) = (keys.or_default("allow_skips"), keys.or_default("isolate"));
+        let (selection, isolate) = (Self::read_inseparable(keys), keys.or_default("isolate"));
+        Ok(Self { isolate, ..selection? })
+    }
+
+    /// As [`Self::read`], for a runner that cannot be told to run a test alone.
+    pub(super) fn read_inseparable(keys: &Keys<'_>) -> Checked<Self> {
+        let (node, allow_skips) = (keys.need("node"), keys.or_default("allow_skips"));
         let node = node?;
         let written = String::from_yaml(node, keys.faults, "node")?.trim().to_owned();
         if written.is_empty() || written.starts_with("::") || written.ends_with("::") {
             let message = format!("`node` is {}, which names no test", node.describe());
             return Err(keys.faults.add(node.span, message, "give a name on each side of `::`"));
         }
-        Ok(Self { node: written, allow_skips, isolate })
+        Ok(Self { node: written, allow_skips, isolate: false })
     }
 
     /// As [`Self::read`], for a runner whose nodes are `FILE[::NAME]`.

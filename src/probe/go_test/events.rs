@@ -1,0 +1,199 @@
+//! Turns what `go test -json` printed into records.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::probe::testing::{Attempt, Record, Standing, TestResult, split_node};
+use crate::process::{Ending, Finished, last_lines};
+use crate::search::Location;
+
+const KEPT_BYTES: usize = 8 << 10;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Event {
+    action: String,
+    package: Option<String>,
+    test: Option<String>,
+    #[serde(default)]
+    output: String,
+    failed_build: Option<String>,
+}
+
+/// The gravest comes last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Pass,
+    Skip,
+    Fail,
+}
+
+/// A test or a package. It has no verdict if the process ended in the middle of it.
+#[derive(Default)]
+struct Subject {
+    verdict: Option<Verdict>,
+    output: String,
+}
+
+#[derive(Default)]
+struct Package {
+    itself: Subject,
+    failed_to_build: bool,
+    tests: BTreeMap<String, Subject>,
+}
+
+#[derive(Default)]
+pub(super) struct Events {
+    packages: BTreeMap<String, Package>,
+    /// What the compiler printed, and lines that are no event.
+    other: Subject,
+}
+
+impl Events {
+    pub(super) fn take(&mut self, line: &str) {
+        let Ok(event) = serde_json::from_str::<Event>(line) else {
+            return self.other.print(&format!("{line}\n"));
+        };
+        let Some(package) = event.package else { return self.other.print(&event.output) };
+        let package = self.packages.entry(package).or_default();
+        package.failed_to_build |= event.failed_build.is_some();
+        let subject = match event.test {
+            Some(test) => package.tests.entry(test).or_default(),
+            None => &mut package.itself,
+        };
+        subject.print(&event.output);
+        subject.verdict = subject.verdict.max(match &*event.action {
+            "pass" => Some(Verdict::Pass),
+            "skip" => Some(Verdict::Skip),
+            "fail" => Some(Verdict::Fail),
+            _ => None,
+        });
+    }
+}
+
+impl Subject {
+    fn print(&mut self, text: &str) {
+        if self.output.len() > 2 * KEPT_BYTES {
+            self.output.drain(..self.output.floor_char_boundary(self.output.len() - KEPT_BYTES));
+        }
+        if !text.starts_with("=== ") {
+            self.output.push_str(text);
+        }
+    }
+
+    /// The last `loop_test.go:12:` that it printed.
+    fn place(&self) -> Option<(&str, usize)> {
+        self.output.lines().rev().find_map(|line| {
+            let (file, line) = line.trim_start().split_once(": ")?.0.rsplit_once(':')?;
+            Some((file, line.parse().ok()?))
+        })
+    }
+}
+
+impl Package {
+    fn subtests(&self, name: &str) -> impl Iterator<Item = &Subject> {
+        let below = format!("{name}/");
+        let after = self.tests.range((Bound::Included(below.clone()), Bound::Unbounded));
+        after.take_while(move |(name, _)| name.starts_with(&below)).map(|(_, test)| test)
+    }
+
+    fn has_a_failure(&self) -> bool {
+        self.tests.values().any(|test| test.verdict == Some(Verdict::Fail))
+    }
+}
+
+pub(super) struct Run {
+    pub(super) events: Events,
+    pub(super) finished: Finished,
+    /// The folder of the package, if there is only one.
+    pub(super) folder: Option<PathBuf>,
+}
+
+impl Run {
+    pub(super) fn attempt(&self, node: &str, levels: &[String], root: &Path) -> Attempt {
+        let packages = || self.events.packages.values();
+        let broken = |why: &str, output: &str| {
+            let printed = [&self.events.other.output, output, &self.finished.stderr.shown()];
+            Record::broken(node, why, last_lines(printed.concat().trim()))
+        };
+        let unbuilt = packages().any(|package| package.failed_to_build);
+        let mut records: Vec<_> = packages()
+            .flat_map(|package| self.records(package, node, levels, root))
+            .chain(unbuilt.then(|| broken("could not be built, or did not pass `go vet`", "")))
+            .collect();
+        let was_reached = !records.is_empty();
+        let ending = &self.finished.ending;
+        for package in packages() {
+            match package.itself.verdict {
+                Some(Verdict::Pass | Verdict::Skip) => {}
+                // A test that panics fails, and those after it never start.
+                Some(Verdict::Fail) if was_reached && package.has_a_failure() => {}
+                _ => records.push(broken(
+                    &format!("is in a package that did not run to a good end: go {ending}"),
+                    &package.itself.output,
+                )),
+            }
+        }
+        let is_explained = matches!(ending, Ending::Exited(1))
+            && packages().any(|package| package.itself.verdict == Some(Verdict::Fail));
+        if !matches!(ending, Ending::Exited(0)) && !is_explained {
+            records.push(broken(&format!("could not run: go {ending}"), ""));
+        }
+        match Attempt::suspect_if_broken(records) {
+            attempt if unbuilt => Attempt { standing: Standing::Settled, ..attempt },
+            attempt if !was_reached && attempt.standing == Standing::Suspect => {
+                Attempt { standing: Standing::Unreached, ..attempt }
+            }
+            attempt => attempt,
+        }
+    }
+
+    fn records(
+        &self,
+        package: &Package,
+        node: &str,
+        levels: &[String],
+        root: &Path,
+    ) -> Vec<Record> {
+        let record = |(name, test): (&String, &Subject)| {
+            if !name.split('/').zip(levels).all(|(name, level)| is_called(name, level)) {
+                return None;
+            }
+            let is_above = name.split('/').count() < levels.len();
+            let mut subtests = package.subtests(name);
+            let result = match test.verdict {
+                None => TestResult::Broken(format!(
+                    "started but did not finish: go {}",
+                    self.finished.ending
+                )),
+                Some(Verdict::Fail) if is_above => {
+                    TestResult::Broken("failed around the subtest that was asked for".to_owned())
+                }
+                Some(Verdict::Fail) if subtests.any(|it| it.verdict == test.verdict) => {
+                    return None;
+                }
+                Some(Verdict::Fail) => TestResult::Failed,
+                Some(Verdict::Skip) => TestResult::Skipped,
+                // A parent passes even if all its subtests are skipped or missing.
+                Some(Verdict::Pass) if is_above || subtests.next().is_some() => return None,
+                Some(Verdict::Pass) => TestResult::Passed,
+            };
+            let place = test.place().filter(|_| result == TestResult::Failed);
+            let location = (place.zip(self.folder.as_ref()))
+                .and_then(|((file, line), folder)| Location::quote(root, &folder.join(file), line));
+            let name = format!("{}::{name}", split_node(node).0);
+            Some(Record { name, result, output: last_lines(&test.output), location })
+        };
+        package.tests.iter().filter_map(record).collect()
+    }
+}
+
+/// Go calls the second subtest named `a` `a#01`.
+fn is_called(name: &str, level: &str) -> bool {
+    let is_number = |text: &str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_digit());
+    name.strip_prefix(level)
+        .is_some_and(|rest| rest.is_empty() || rest.strip_prefix('#').is_some_and(is_number))
+}

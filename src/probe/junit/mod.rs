@@ -1,0 +1,118 @@
+//! The `junit` probe.
+
+mod report;
+
+use std::io;
+
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
+
+use super::execution::{Execution, Run};
+use super::testing::{Attempt, Runner, Selection, Standing, TestProbe};
+use super::{Account, Kind, Method, Nesting, Site};
+use crate::path::RootPath;
+use crate::process::{self, Ending, TempFolder};
+use crate::search::read_text;
+use crate::yaml::{Checked, Keys};
+use report::Report;
+
+const VARIABLE: &str = "RUBRIC_AUDIT_JUNIT";
+/// A shell exits with this plus the number of the signal that killed its program.
+const KILLED: i32 = 128;
+
+/// Found when the JUnit XML that `run` writes to `$RUBRIC_AUDIT_JUNIT` says that the tests of
+/// `[CLASSNAME::]NAME` passed.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline, transform = without_isolate)]
+pub(crate) struct Junit {
+    run: Run,
+    #[serde(flatten)]
+    selection: Selection,
+    #[serde(flatten)]
+    execution: Execution,
+}
+
+fn without_isolate(schema: &mut Schema) {
+    if let Some(keys) = schema.get_mut("properties").and_then(|keys| keys.as_object_mut()) {
+        keys.shift_remove("isolate");
+    }
+}
+
+impl Kind for Junit {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let (run, selection) = (keys.required("run"), Selection::read_inseparable(keys));
+        let execution = Execution::read(keys);
+        Ok(Self { run: run?, selection: selection?, execution })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Test(self)
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        self.execution.readings(&self.run.possible_paths())
+    }
+}
+
+impl TestProbe for Junit {
+    fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    fn batch_key(&self, site: &Site<'_>) -> String {
+        format!("{} {:?}", self.execution.key(site), self.run)
+    }
+
+    /// The command cannot be told which tests to run, so it runs once.
+    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
+        let temp = TempFolder::new()
+            .map_err(|error| format!("no temporary folder could be made: {error}"))?;
+        let path = temp.path().join("junit.xml");
+        let mut command =
+            self.writing_to(&path.to_string_lossy()).command(&self.execution, site)?;
+        let finished = process::run(command.env(VARIABLE, &path), self.execution.timeout(site));
+        let refusal = |but: &str| {
+            let summary = format!("{} {}{but}", self.run.quoted(), finished.ending);
+            Account::from(summary).with_output(finished.output())
+        };
+        if !matches!(finished.ending, Ending::Exited(..=KILLED)) {
+            return Err(refusal(""));
+        }
+        let text = read_text(&path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                refusal(&format!(" and wrote no report; have it write JUnit XML to `${VARIABLE}`"))
+            }
+            _ => refusal(&format!(", but its report could not be read: {error}")),
+        })?;
+        let report = Report::parse(&text).map_err(|why| {
+            refusal(&format!(", but its report is not JUnit XML ({why}); check what it writes"))
+        })?;
+        Ok(Box::new(report))
+    }
+
+    fn by_hand(&self, _: &Site<'_>) -> String {
+        let (run, variable) = (self.writing_to("junit.xml"), format!("{VARIABLE}=junit.xml"));
+        self.execution.by_hand(["env", &variable].into_iter().chain(run.words()))
+    }
+}
+
+impl Junit {
+    /// A list has no shell to fill in the variable.
+    fn writing_to(&self, path: &str) -> Run {
+        let fill = |word: &String| {
+            word.replace(&format!("${{{VARIABLE}}}"), path).replace(&format!("${VARIABLE}"), path)
+        };
+        match &self.run {
+            Run::Shell(script) => Run::Shell(script.clone()),
+            Run::Words(words) => Run::Words(words.iter().map(fill).collect()),
+        }
+    }
+}
+
+impl Runner for Report {
+    fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
+        let attempt =
+            |node: &&str| Attempt { records: self.records(node), standing: Standing::Settled };
+        nodes.iter().map(attempt).collect()
+    }
+}
