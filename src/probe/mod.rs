@@ -17,6 +17,7 @@ mod not;
 mod observation;
 mod plan;
 mod pytest;
+mod symbol;
 mod testing;
 mod todo;
 
@@ -70,6 +71,7 @@ macro_rules! probes {
 
 probes! {
     "grep" => grep::Grep,
+    "symbol" => symbol::Symbol,
     "file" => file::File,
     "pytest" => pytest::Pytest,
     "cargo-test" => cargo_test::CargoTest,

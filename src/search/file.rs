@@ -1,4 +1,4 @@
-//! A file as the searches see it: read once, and parsed at most once.
+//! A file as the searches see it: read once, and parsed at most once for each purpose.
 
 use std::cell::OnceCell;
 use std::fs::File;
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
 
-use super::Reach;
+use super::{Location, Reach};
 use crate::generated;
-use crate::syntax::{Language, Part, Split, Syntax};
+use crate::syntax::{Language, Outline, Part, Split, Syntax};
 use crate::text::{self, Wide};
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -25,6 +25,7 @@ pub(crate) struct SourceFile {
     aside: Option<&'static str>,
     split: OnceCell<Result<Split, String>>,
     parts: [OnceCell<String>; 2],
+    outline: OnceCell<Result<Outline, String>>,
 }
 
 impl SourceFile {
@@ -58,6 +59,7 @@ impl SourceFile {
             aside,
             split: OnceCell::new(),
             parts: Default::default(),
+            outline: OnceCell::new(),
         })
     }
 
@@ -74,6 +76,26 @@ impl SourceFile {
     pub(crate) fn part(&self, language: &Language, part: Part) -> Result<&str, String> {
         let split = self.split.get_or_init(|| Split::new(language, &self.text)).as_ref()?;
         Ok(self.parts[part as usize].get_or_init(|| split.keep(part, &self.text)))
+    }
+
+    pub(crate) fn locate(&self, offset: usize) -> Location {
+        Location::at_offset(&self.path, &self.text, offset)
+    }
+
+    pub(crate) fn outline(&self, language: &Language) -> Result<&Outline, String> {
+        let outline = self.outline.get_or_init(|| Outline::new(language, &self.path, &self.text));
+        outline.as_ref().map_err(Clone::clone)
+    }
+}
+
+impl Location {
+    /// Quotes the line that holds byte `offset` of a file's text.
+    pub(crate) fn at_offset(path: &Path, text: &str, offset: usize) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let whole = &text[start..before.len() + after.find('\n').unwrap_or(after.len())];
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        Self::new(path, line, whole, before.len() - start)
     }
 }
 

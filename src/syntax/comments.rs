@@ -58,7 +58,7 @@ fn leave_out(piece: &str, after: &str, kept: &mut String) {
     }
 }
 
-fn comments(language: &Language, tree: &Tree, text: &str) -> Vec<Range<usize>> {
+pub(super) fn comments(language: &Language, tree: &Tree, text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut cursor, mut ancestors) = (tree.walk(), Vec::new());
     loop {

@@ -7,6 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use tree_sitter::{Node, Parser, Tree};
 use tree_sitter_language::LanguageFn;
 
+use super::captures::LazyQuery;
+
 /// A syntax tree takes some thirty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 32 << 20;
 const PARSED_ONE_AT_A_TIME: usize = 2 << 20;
@@ -19,13 +21,26 @@ pub(crate) struct Language {
     extensions: &'static [&'static str],
     file_names: &'static [&'static str],
     interpreters: &'static [&'static str],
-    grammar: LanguageFn,
+    pub(super) grammar: LanguageFn,
     /// A file that holds none of these has no comment, and needs no parse.
     pub(super) openers: &'static [&'static str],
     /// The kinds of node that are comments.
     pub(super) comments: &'static [&'static str],
     /// The kinds of node that may be, or hold, a comment that the grammar does not call one.
     pub(super) remarks: &'static [(&'static str, Remark)],
+    /// What counts as a definition. A format for data has none.
+    pub(super) definitions: Option<&'static LazyQuery>,
+    /// Whether a file's path is part of the full name of what it defines.
+    pub(super) files_are_modules: bool,
+}
+
+/// Joins files of `queries/` into one query.
+macro_rules! query {
+    ($($file:literal),+) => {{
+        static QUERY: LazyQuery =
+            LazyQuery::new(&[$(include_str!(concat!("queries/", $file, ".scm"))),+]);
+        Some(&QUERY)
+    }};
 }
 
 const SLASHES: Language = Language {
@@ -37,11 +52,14 @@ const SLASHES: Language = Language {
     openers: &["//", "/*"],
     comments: &["comment"],
     remarks: &[],
+    definitions: None,
+    files_are_modules: false,
 };
 const HASH: Language = Language { openers: &["#"], ..SLASHES };
 const ECMASCRIPT: Language = Language {
     openers: &["//", "/*", "<!--", "-->"],
     comments: &["comment", "html_comment"],
+    files_are_modules: true,
     ..SLASHES
 };
 
@@ -51,6 +69,8 @@ pub(crate) static LANGUAGES: &[Language] = &[
         extensions: &["py", "pyi", "pyw"],
         interpreters: &["python", "pypy"],
         grammar: tree_sitter_python::LANGUAGE,
+        definitions: query!("python"),
+        files_are_modules: true,
         openers: &["#", "\"", "'"],
         remarks: &[
             ("string", docstring),
@@ -63,6 +83,8 @@ pub(crate) static LANGUAGES: &[Language] = &[
         name: "Rust",
         extensions: &["rs"],
         grammar: tree_sitter_rust::LANGUAGE,
+        definitions: query!("rust"),
+        files_are_modules: true,
         openers: &["//", "/*", "doc"],
         comments: &["line_comment", "block_comment"],
         remarks: &[("attribute", doc_attribute)],
@@ -73,6 +95,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         extensions: &["js", "mjs", "cjs", "jsx"],
         interpreters: &["node", "nodejs"],
         grammar: tree_sitter_javascript::LANGUAGE,
+        definitions: query!("ecmascript", "javascript"),
         ..ECMASCRIPT
     },
     Language {
@@ -80,28 +103,42 @@ pub(crate) static LANGUAGES: &[Language] = &[
         extensions: &["ts", "mts", "cts"],
         interpreters: &["ts-node", "tsx", "deno", "bun"],
         grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        definitions: query!("ecmascript", "typescript"),
         ..ECMASCRIPT
     },
     Language {
         name: "TSX",
         extensions: &["tsx"],
         grammar: tree_sitter_typescript::LANGUAGE_TSX,
+        definitions: query!("ecmascript", "typescript"),
         ..ECMASCRIPT
     },
-    Language { name: "Go", extensions: &["go"], grammar: tree_sitter_go::LANGUAGE, ..SLASHES },
+    Language {
+        name: "Go",
+        extensions: &["go"],
+        grammar: tree_sitter_go::LANGUAGE,
+        definitions: query!("go"),
+        ..SLASHES
+    },
     Language {
         name: "Java",
         extensions: &["java"],
         grammar: tree_sitter_java::LANGUAGE,
+        definitions: query!("java"),
         comments: &["line_comment", "block_comment"],
         ..SLASHES
     },
-    Language { remarks: &[("preproc_arg", comment_in_directive)], ..SLASHES },
+    Language {
+        definitions: query!("c"),
+        remarks: &[("preproc_arg", comment_in_directive)],
+        ..SLASHES
+    },
     Language {
         name: "C++",
         // A header may be either language, and this grammar reads nearly all of C.
         extensions: &["cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "ipp", "inl"],
         grammar: tree_sitter_cpp::LANGUAGE,
+        definitions: query!("c", "cpp"),
         remarks: &[("preproc_arg", comment_in_directive)],
         ..SLASHES
     },
@@ -109,6 +146,8 @@ pub(crate) static LANGUAGES: &[Language] = &[
         name: "C#",
         extensions: &["cs", "csx"],
         grammar: tree_sitter_c_sharp::LANGUAGE,
+        comments: &["comment", "documentation_comment"],
+        definitions: query!("csharp"),
         remarks: &[("preproc_arg", comment_in_directive)],
         ..SLASHES
     },
@@ -118,6 +157,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         file_names: &["Gemfile", "Rakefile", "Vagrantfile"],
         interpreters: &["ruby"],
         grammar: tree_sitter_ruby::LANGUAGE,
+        definitions: query!("ruby"),
         openers: &["#", "=begin", "__END__"],
         comments: &["comment", "uninterpreted"],
         ..HASH
@@ -128,6 +168,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         file_names: &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".envrc"],
         interpreters: &["sh", "bash", "dash", "zsh", "ksh"],
         grammar: tree_sitter_bash::LANGUAGE,
+        definitions: query!("shell"),
         ..HASH
     },
     Language {
@@ -217,4 +258,15 @@ fn comment_in_directive(node: Node<'_>, _: Node<'_>, text: &str) -> Option<Range
         at += 1;
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_query_fits_its_grammar() {
+        let fault = |language: &Language| language.definitions?.compiled(language).err();
+        assert_eq!(LANGUAGES.iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+    }
 }

@@ -1,16 +1,26 @@
-//! What kind of text a file holds, and which parts of it are comments.
+//! What kind of text a file holds, which parts of it are comments, and what it defines.
 
+mod captures;
 mod comments;
 mod languages;
+mod name;
+mod outline;
 
 use std::path::Path;
 
+pub(crate) use captures::Role;
 pub(crate) use comments::{Part, Split};
 pub(crate) use languages::Language;
+pub(crate) use name::parts as name_parts;
+pub(crate) use outline::Outline;
 
 const PROSE: &[&str] =
     &["md", "markdown", "mdown", "mkd", "mdx", "rst", "rest", "adoc", "asciidoc"];
 const DATA: &[&str] = &["txt", "text", "log", "json", "jsonl", "csv", "tsv", "lock", "sum", "snap"];
+/// The extensions, or whole names, of other files that are no source code. Some have comments.
+const NOT_SOURCE: &str = "xml svg plist ini cfg conf properties env jsonc json5 ndjson \
+    css map po pot patch diff tex bib org pem mod typed gitignore gitattributes dockerignore \
+    editorconfig readme license licence copying notice authors changelog changes codeowners";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Syntax {
@@ -33,6 +43,19 @@ impl Syntax {
             None if PROSE.contains(&&*extension) => Self::Prose,
             None if DATA.contains(&&*extension) => Self::Data,
             None => interpreter(head).and_then(Language::run_by).map_or(Self::Other, Self::Parsed),
+        }
+    }
+
+    /// Whether a file of this syntax could define a function, a type or a constant.
+    pub(crate) fn may_define(self, path: &Path) -> bool {
+        match self {
+            Self::Parsed(language) => language.definitions.is_some(),
+            Self::Prose | Self::Data => false,
+            Self::Other => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+                let ending = name.rsplit('.').next();
+                !NOT_SOURCE.split(' ').any(|known| Some(known) == ending)
+            }
         }
     }
 }

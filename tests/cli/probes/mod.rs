@@ -3,6 +3,7 @@
 mod go_test;
 mod javascript;
 mod junit;
+mod symbol;
 
 use crate::support::{Answer, Project, column, item};
 

@@ -1,0 +1,223 @@
+//! The `symbol` probe.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::explain::visit_scope;
+use super::{Account, Kind, Method, Nesting, Note, Observation, Searching, Site};
+use crate::path::RootPath;
+use crate::pattern::{Literals, Options, Pattern};
+use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
+use crate::syntax::{self, Outline, Role, Syntax};
+use crate::text::{count, quoted};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, keyword};
+
+const CALL: &str = "a call";
+const MENTION: &str = "a mention";
+
+/// Found when a real definition of the name exists: no import, call, bare declaration or stub.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct Symbol {
+    /// `run`, `Loop.run` or `Loop::run`.
+    name: String,
+    #[serde(flatten)]
+    scope: Scope,
+    /// What it must be. Without it, any definition counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Category>,
+    #[serde(skip)]
+    parts: Vec<String>,
+    /// The last part of the name, as a whole word.
+    #[serde(skip)]
+    word: Pattern,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum Category {
+    Function,
+    Type,
+    Constant,
+}
+
+const CATEGORIES: &[(&str, Category)] =
+    &[("function", Category::Function), ("type", Category::Type), ("constant", Category::Constant)];
+
+impl FromYaml for Category {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        keyword(node, faults, key, CATEGORIES)
+    }
+}
+
+impl Kind for Symbol {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let written = keys.required::<Located<String>>("name");
+        let (scope, kind) = (Scope::read(keys), keys.optional("kind"));
+        let Located { value, span } = written?;
+        let (name, parts) = (value.trim().to_owned(), syntax::name_parts(&value));
+        // A name that no definition can have would confirm any gap.
+        let is_odd = |c: char| c.is_whitespace() || "()[]{}|*+\\/^,'\"`".contains(c);
+        let is_operator = parts.last().is_some_and(|last| last.starts_with("operator"));
+        let is_name = !name.ends_with(['.', ':', '#']) && (is_operator || !name.contains(is_odd));
+        let Some(last) = parts.last().filter(|_| is_name) else {
+            let help = "write one name, such as `run` or `Loop.run`; a `grep` takes a pattern";
+            return Err(keys.faults.add(span, format!("{} is not a name", quoted(&name)), help));
+        };
+        // `operator ==` may be written with a space.
+        let sign = last.strip_prefix("operator").filter(|sign| !sign.starts_with(is_word));
+        let value = if sign.is_some() { "operator" } else { last }.to_owned();
+        let options = Options { literal: true, word: true, ..Options::default() };
+        let word = Pattern::check(&Located { value, span }, options, keys.faults)?;
+        Ok(Self { name, scope: scope?, kind, parts, word })
+    }
+
+    fn method(&self) -> Method<'_> {
+        Method::Search(self)
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        self.scope.paths.clone()
+    }
+
+    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+        let mut counted = Note::new("definitions");
+        let (mut others, mut doubts) = (Note::new("do not count"), Note::new("could not judge"));
+        let mut notes =
+            visit_scope(&self.scope, &site.tree, |file, reach| match self.inspect(file, reach) {
+                Sighting::Hit(location) => counted.count(|| Account::line(location).summary),
+                Sighting::Near(location, what) => {
+                    others.count(|| format!("{} is {what}", Account::line(location).summary));
+                }
+                Sighting::Doubt(why) => doubts.count(|| format!("{}: {why}", file.path.display())),
+                Sighting::Miss => {}
+            });
+        notes.extend([counted, others, doubts]);
+        notes
+    }
+}
+
+fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+impl Search for Symbol {
+    fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    fn literals(&self) -> Option<&Literals> {
+        self.word.literals()
+    }
+
+    fn inspect(&self, file: &SourceFile, _: Reach) -> Sighting {
+        self.look(file).unwrap_or_else(Sighting::Doubt)
+    }
+
+    fn distance(&self, what: &str) -> usize {
+        match what {
+            MENTION => 3,
+            CALL => 2,
+            _ => usize::from(what == Role::Import.describe()),
+        }
+    }
+}
+
+impl Symbol {
+    fn look(&self, file: &SourceFile) -> Result<Sighting, String> {
+        if !file.syntax.may_define(&file.path) {
+            return Ok(Sighting::Miss);
+        }
+        let Some(first) = self.word.find(&file.text)? else { return Ok(Sighting::Miss) };
+        let word = quoted(self.word.as_str());
+        let Syntax::Parsed(language) = file.syntax else {
+            return Err(format!(
+                "{word} occurs on line {}, but there is no parser for this file; `exclude` it, or use `grep`",
+                file.locate(first).line
+            ));
+        };
+        let outline = file.outline(language)?;
+        if let Some((_, at)) = outline.named(&self.parts).find(|(role, _)| self.accepts(*role)) {
+            return Ok(Sighting::Hit(file.locate(at)));
+        }
+        if let Some(damage) = &outline.damage
+            && self.occurs_outside(&damage.comments, &file.text)?
+        {
+            return Err(format!(
+                "{word} occurs, but the {} parser did not understand line {}",
+                language.name, damage.first_line
+            ));
+        }
+        let (what, at) = match outline.named(&self.parts).min() {
+            Some((Role::MacroArgument, at)) => {
+                let line = file.locate(at).line;
+                return Err(format!("a macro on line {line} may define {word}; use `grep`"));
+            }
+            Some((role, at)) => (role.describe(), at),
+            None => self.nearest(outline, &file.text).unwrap_or((MENTION, first)),
+        };
+        Ok(Sighting::Near(file.locate(at), what.to_owned()))
+    }
+
+    fn accepts(&self, role: Role) -> bool {
+        let category = match role {
+            Role::Function => Some(Category::Function),
+            Role::Type => Some(Category::Type),
+            Role::Constant | Role::Binding => Some(Category::Constant),
+            Role::Variable | Role::Module => None,
+            _ => return false,
+        };
+        self.kind.is_none() || self.kind == category
+    }
+
+    /// The comments are in order.
+    fn occurs_outside(&self, comments: &[Range<usize>], text: &str) -> Result<bool, String> {
+        let mut from = 0;
+        while let Some(found) = self.word.find_from(text, from)? {
+            let next = comments.partition_point(|comment| comment.end <= found.start);
+            match comments.get(next).filter(|comment| comment.contains(&found.start)) {
+                Some(comment) => from = comment.end,
+                None => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
+    /// The most telling use of the name, in a file that does not introduce it.
+    fn nearest(&self, outline: &Outline, text: &str) -> Option<(&'static str, usize)> {
+        let among = |uses: &[Range<usize>]| {
+            uses.iter().find_map(|range| {
+                let source =
+                    text.get(range.clone()).filter(|it| it.contains(self.word.as_str()))?;
+                Some(range.start + self.word.find(source).ok()??)
+            })
+        };
+        let unqualified = &self.parts[self.parts.len() - 1..];
+        let namesake = outline.named(unqualified).find(|(role, _)| self.accepts(*role));
+        (namesake.map(|(_, at)| ("a definition that belongs to something else", at)))
+            .or_else(|| Some((Role::Import.describe(), among(&outline.imports)?)))
+            .or_else(|| Some((CALL, among(&outline.calls)?)))
+    }
+}
+
+impl Searching for Symbol {
+    fn conclude(&self, findings: Findings) -> Observation {
+        if let Some(hit) = findings.hit {
+            return Observation::found(Account::line(hit));
+        }
+        if !findings.doubts.is_empty() {
+            return Observation::unknown(findings.doubts.join("; "));
+        }
+        let kind = CATEGORIES.iter().find(|(_, category)| Some(*category) == self.kind);
+        let kind = kind.map(|(name, _)| format!("the {name} ")).unwrap_or_default();
+        let (name, scope) = (quoted(&self.name), self.scope.describe());
+        let (location, what) = findings.near.unzip();
+        let hint = what.map(|what| format!("; there is {what}")).unwrap_or_default();
+        let account = Account::from(format!("no definition of {kind}{name} in {scope}{hint}"));
+        let extent = format!("{} searched", count(findings.files_searched, "file"));
+        Observation::not_found(account.at(location).with_extent(extent))
+    }
+}

@@ -1,0 +1,54 @@
+; What JavaScript and TypeScript share.
+
+(function_declaration name: (_) @name body: (_) @body) @function
+(generator_function_declaration name: (_) @name body: (_) @body) @function
+(method_definition name: (_) @name body: (_) @body) @function
+(function_expression name: (_) @name body: (_) @body) @function
+(class_declaration name: (_) @name) @type
+(class name: (_) @name) @type
+((variable_declarator name: (identifier) @name value: (_) @_value) @imported
+  (#match? @_value "^\\(?(await\\s+)?(require|import)\\s*\\("))
+((variable_declarator name: (object_pattern) value: (_) @_value) @import
+  (#match? @_value "^\\(?(await\\s+)?(require|import)\\s*\\("))
+(variable_declarator
+  name: (identifier) @name
+  value: [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (generator_function body: (_) @body)
+  ]) @function
+(pair
+  key: (_) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(assignment_expression
+  left: [(identifier) (member_expression)] @name
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(variable_declarator name: (identifier) @name value: (class)) @type
+(variable_declarator name: (identifier) @name !value) @declaration
+(lexical_declaration "const" (variable_declarator name: (identifier) @name) @binding)
+(variable_declarator name: (identifier) @name) @variable
+((assignment_expression
+  left: (member_expression) @name
+  right: [(number) (string) (template_string) (true) (false) (array) (object)]) @binding
+  (#match? @name "^(module\\.)?exports\\."))
+
+(variable_declarator name: (identifier) @name value: [(object) (class)] @scope)
+(pair key: (_) @name value: (object) @scope)
+(object) @anonymous
+(class !name) @anonymous
+[(arrow_function) (function_expression) (generator_function) (class_static_block) (for_statement)] @closure
+
+(import_statement) @import
+(export_statement source: (_)) @import
+(call_expression function: [(identifier) @call (member_expression property: (_) @call)])
+(new_expression constructor: (identifier) @call)
+
+(statement_block) @block
+(empty_statement) @filler
+(arrow_function body: (undefined) @filler)
+(expression_statement (string)) @filler
+((expression_statement) @filler (#match? @filler "^void \\w+;?$"))
+((return_statement) @filler (#match? @filler "^return\\s*(undefined)?;?$"))
+(throw_statement) @excuse
+((return_statement) @excuse (#match? @excuse "^return Promise\\.reject\\("))
+((arrow_function body: (call_expression) @excuse) (#match? @excuse "^Promise\\.reject\\("))

@@ -1,0 +1,39 @@
+(function_item name: (_) @name body: (_) @body) @function
+(macro_definition name: (_) @name) @function
+(struct_item name: (_) @name) @type
+(enum_item name: (_) @name) @type
+(union_item name: (_) @name) @type
+(trait_item name: (_) @name) @type
+(type_item name: (_) @name) @type
+(enum_variant name: (_) @name) @constant
+(const_item name: (_) @name value: (_)) @constant
+(static_item (mutable_specifier) name: (_) @name value: (_)) @variable
+(static_item name: (_) @name value: (_)) @constant
+(let_declaration pattern: (identifier) @name) @variable
+(mod_item name: (_) @name body: (_)) @module
+(function_signature_item name: (_) @name) @declaration
+(associated_type name: (_) @name) @declaration
+(const_item name: (_) @name) @declaration
+(static_item name: (_) @name) @declaration
+(mod_item name: (_) @name) @declaration
+(field_declaration name: (_) @name) @declaration
+(impl_item type: (_) @name) @scope
+
+; What a macro makes of its arguments is out of sight.
+(token_tree ["fn" "struct" "enum" "union" "trait" "type" "const" "static" "mod"] . (identifier) @name @macro)
+((token_tree (identifier) @_ref . (identifier) @name @macro) (#eq? @_ref "ref"))
+(source_file (macro_invocation (token_tree (identifier) @name @macro)))
+(source_file (expression_statement (macro_invocation (token_tree (identifier) @name @macro))))
+(declaration_list (macro_invocation (token_tree (identifier) @name @macro)))
+
+[(use_declaration) (extern_crate_declaration)] @import
+(call_expression
+  function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
+
+[(block) (unsafe_block) (async_block) (expression_statement) (return_expression)] @block
+[(unit_expression) (empty_statement) (attribute_item) (inner_attribute_item)] @filler
+((let_declaration) @filler (#match? @filler "^let _ = [\\w\\s(),&]+;$") (#not-match? @filler "\\w\\("))
+((macro_invocation macro: (_) @_macro) @filler (#match? @_macro "\\b(todo|unimplemented)$"))
+((macro_invocation) @filler (#match? @filler "^(panic|unreachable)!\\(\\)$"))
+((macro_invocation macro: (_) @_macro) @excuse (#match? @_macro "\\b(panic|unreachable|bail)$"))
+((call_expression function: (identifier) @_maker) @excuse (#eq? @_maker "Err"))
