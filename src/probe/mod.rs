@@ -20,6 +20,7 @@ mod pytest;
 mod symbol;
 mod testing;
 mod todo;
+mod value;
 
 use std::path::Path;
 
@@ -73,6 +74,7 @@ probes! {
     "grep" => grep::Grep,
     "symbol" => symbol::Symbol,
     "file" => file::File,
+    "value" => value::DataValue,
     "pytest" => pytest::Pytest,
     "cargo-test" => cargo_test::CargoTest,
     "go-test" => go_test::GoTest,

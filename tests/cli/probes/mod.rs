@@ -3,7 +3,9 @@
 mod go_test;
 mod javascript;
 mod junit;
+mod server;
 mod symbol;
+mod value;
 
 use crate::support::{Answer, Project, column, item};
 

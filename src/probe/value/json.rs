@@ -1,0 +1,106 @@
+//! Reads JSON, and refuses a duplicate key: programs differ on which of the two counts.
+
+use std::cell::Cell;
+use std::{fmt, io};
+
+use serde::Deserializer;
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::document::{Datum, Flaw, MAX_VALUES, TOO_MANY_VALUES};
+use crate::text::quoted;
+
+pub(super) fn parse(text: &str) -> Result<Vec<Datum>, Flaw> {
+    let progress = Progress { text, bytes: Cell::new(0), values: Cell::new(0) };
+    let mut parser = serde_json::Deserializer::from_reader(&progress);
+    let document = progress.deserialize(&mut parser).and_then(|it| parser.end().map(|()| vec![it]));
+    document.map_err(|error| {
+        let why = error.to_string();
+        let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why).to_owned();
+        Flaw { offset: progress.bytes.get().saturating_sub(1), why }
+    })
+}
+
+/// serde tells no positions, but the parser takes one byte at a time, and looks only one ahead.
+struct Progress<'t> {
+    text: &'t str,
+    bytes: Cell<usize>,
+    values: Cell<usize>,
+}
+
+impl io::Read for &Progress<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length =
+            self.text.as_bytes().get(self.bytes.get()..).unwrap_or_default().read(buffer)?;
+        self.bytes.set(self.bytes.get() + length);
+        Ok(length)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &Progress<'_> {
+    type Value = Datum;
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Datum, D::Error> {
+        if self.values.replace(self.values.get() + 1) >= MAX_VALUES {
+            return Err(Error::custom(TOO_MANY_VALUES));
+        }
+        let start = self.text.floor_char_boundary(self.bytes.get().saturating_sub(1));
+        let mut datum = parser.deserialize_any(self)?;
+        let is_between = |c: char| c.is_whitespace() || matches!(c, ':' | ',' | ']' | '}');
+        let around = &self.text[start..self.text.floor_char_boundary(self.bytes.get()).max(start)];
+        let start = start + around.len() - around.trim_start_matches(is_between).len();
+        datum.origin.span = start..start + around.trim_matches(is_between).len();
+        Ok(datum)
+    }
+}
+
+impl<'de> Visitor<'de> for &Progress<'_> {
+    type Value = Datum;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Datum, E> {
+        Ok(Datum::scalar(Value::Null, 0..0))
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Datum, E> {
+        Ok(Datum::scalar(flag, 0..0))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Datum, E> {
+        Ok(Datum::scalar(number, 0..0))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Datum, E> {
+        Ok(Datum::scalar(number, 0..0))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Datum, E> {
+        Ok(Datum::scalar(number, 0..0))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Datum, E> {
+        Ok(Datum::scalar(text, 0..0))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Datum, A::Error> {
+        let mut list = Datum::list(0..0);
+        while let Some(element) = elements.next_element_seed(self)? {
+            list.add("", element);
+        }
+        Ok(list)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Datum, A::Error> {
+        let mut mapping = Datum::mapping(0..0);
+        while let Some(key) = entries.next_key::<String>()? {
+            if mapping.value.get(&key).is_some() {
+                return Err(Error::custom(format!("duplicate key {}", quoted(&key))));
+            }
+            mapping.add(&key, entries.next_value_seed(self)?);
+        }
+        Ok(mapping)
+    }
+}
