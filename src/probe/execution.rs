@@ -57,6 +57,11 @@ impl Execution {
         self.timeout.or(site.defaults.timeout).unwrap_or_default()
     }
 
+    /// A variable as a process of the probe would see it.
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
+        self.env.get(name).cloned().or_else(|| std::env::var(name).ok())
+    }
+
     /// The folder to run in, with no links in its path.
     pub(super) fn folder(&self, site: &Site<'_>) -> Result<PathBuf, String> {
         let Some(cwd) = &self.cwd else { return Ok(site.root().to_owned()) };

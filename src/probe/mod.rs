@@ -4,6 +4,7 @@
 
 mod all;
 mod any;
+mod artifact;
 mod cargo_test;
 mod command;
 mod execution;
@@ -83,6 +84,7 @@ probes! {
     "node-test" => javascript::NodeTest,
     "junit" => junit::Junit,
     "command" => command::Command,
+    "artifact" => artifact::Artifact,
     "all" => all::All,
     "any" => any::Any,
     "not" => not::Not,

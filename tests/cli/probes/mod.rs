@@ -1,5 +1,6 @@
 //! Symbols, values, artifacts and the other test runners.
 
+mod artifact;
 mod go_test;
 mod javascript;
 mod junit;

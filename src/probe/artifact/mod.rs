@@ -1,0 +1,193 @@
+//! The `artifact` probe.
+//!
+//! Evidence names `from` as the rubric writes it. What `${NAME}` puts into a URL may be a secret.
+
+mod archive;
+mod compare;
+mod download;
+mod template;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::execution::Execution;
+use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
+use crate::path::RootPath;
+use crate::text::{count, one_line, quoted};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Node};
+use archive::Contents;
+use compare::Release;
+use template::Template;
+
+/// Found when the published archive holds what a git revision holds.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct Artifact {
+    /// The path or URL of a tar, tar.gz or zip archive. `${NAME}` is read from the environment.
+    from: Template,
+    /// The git revision, such as `v${VERSION}`.
+    rev: Template,
+    /// Paths at `rev`, each with its path in the archive.
+    #[schemars(with = "BTreeMap<String, String>")]
+    compare: BTreeMap<Template, Template>,
+    /// The variable that holds a bearer token for the download.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token_env: Option<String>,
+    #[serde(flatten)]
+    execution: Execution,
+}
+
+impl Kind for Artifact {
+    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+        let from = keys.need("from").and_then(|node| read_source(node, keys.faults));
+        let rev = keys.required("rev");
+        let compare = keys.need("compare").and_then(|node| read_pairs(node, keys.faults));
+        let token_env = keys.optional("token_env").map(|Label(name)| name);
+        if token_env.as_ref().is_some_and(|name| !template::is_variable(name)) {
+            let (message, help) = ("`token_env` is not a variable's name", "write it with no `$`");
+            keys.faults.add(keys.need("token_env")?.span, message, help);
+        }
+        let execution = Execution::read(keys);
+        Ok(Self { from: from?, rev: rev?, compare: compare?, token_env, execution })
+    }
+
+    fn method(&self) -> Method<'_> {
+        if self.from.may_be_url() { Method::Execute(self) } else { Method::Read(self) }
+    }
+
+    fn named_paths(&self) -> Vec<RootPath> {
+        let path = self.expand(&self.from).ok().filter(|from| !download::is_url(from));
+        self.execution.readings(path.as_slice())
+    }
+
+    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+        let expected = self.release(site).map(|release| release.describe()).unwrap_or_default();
+        vec![Note::counted("the archive must hold", expected)]
+    }
+}
+
+fn read_source(node: &Node, faults: &Faults) -> Checked<Template> {
+    let from = Template::from_yaml(node, faults, "from")?;
+    if !from.may_be_url() {
+        if from.as_str().contains("://") {
+            let message = "`from` is a URL, but neither `http` nor `https`";
+            return Err(faults.add(
+                node.span,
+                message,
+                "a file is named by its path from the root",
+            ));
+        }
+        RootPath::check(from.as_str(), node, faults)?;
+    }
+    Ok(from)
+}
+
+fn read_pairs(node: &Node, faults: &Faults) -> Checked<BTreeMap<Template, Template>> {
+    let entries = node.entries().filter(|entries| !entries.is_empty()).ok_or_else(|| {
+        let message = "`compare` takes paths at `rev`, each with its path in the archive";
+        faults.add(node.span, message, "write `compare: {src/kit: kit}`")
+    })?;
+    let path = |node: &Node| {
+        let path = Template::from_yaml(node, faults, "compare")?;
+        RootPath::check(path.as_str(), node, faults).map(|_| path)
+    };
+    let pairs: Vec<_> = entries.iter().map(|(ours, theirs)| (path(ours), path(theirs))).collect();
+    pairs.into_iter().map(|(ours, theirs)| Ok((ours?, theirs?))).collect()
+}
+
+impl Direct for Artifact {
+    fn observe(&self, site: &Site<'_>) -> Observation {
+        self.look(site).unwrap_or_else(|why| {
+            Observation::unknown(format!("could not check {}: {}", self.source(), one_line(&why)))
+        })
+    }
+
+    fn activity(&self) -> Option<String> {
+        Some(format!("a download of {}", self.source()))
+    }
+}
+
+impl Artifact {
+    /// Everything local comes first: a 404 says nothing about a release that git does not know.
+    fn look(&self, site: &Site<'_>) -> Result<Observation, String> {
+        let from = self.expand(&self.from)?;
+        let token = self.token_env.as_ref().map(|name| self.variable(name)).transpose()?;
+        let release = self.release(site)?;
+        let contents = if download::is_url(&from) {
+            let timeout = self.execution.timeout(site);
+            download::fetch(&from, token.as_deref(), timeout).map_err(|why| self.redact(why))?
+        } else {
+            Some(self.read_file(&from, site)?)
+        };
+        let (source, rev) = (self.source(), quoted(&self.expand(&self.rev)?));
+        let Some(contents) = contents else {
+            return Ok(Observation::not_found(format!("{source} is not published: HTTP 404")));
+        };
+        Ok(match release.differences(&contents)? {
+            None => Observation::found(
+                Account::from(format!("{source} holds what {rev} holds"))
+                    .with_extent(format!("{} compared", count(release.len(), "file"))),
+            ),
+            Some(differences) => {
+                Observation::not_found(format!("{source} is not {rev}: {}", one_line(&differences)))
+            }
+        })
+    }
+
+    /// `from` as it is written, less any password and query.
+    fn source(&self) -> String {
+        quoted(&download::without_credentials(self.from.as_str()))
+    }
+
+    fn variable(&self, name: &str) -> Result<String, String> {
+        let value = self.execution.variable(name).map(|value| value.trim().to_owned());
+        value.filter(|value| !value.is_empty()).ok_or(format!("set the variable {}", quoted(name)))
+    }
+
+    fn expand(&self, template: &Template) -> Result<String, String> {
+        template.expand(|name| self.variable(name))
+    }
+
+    /// Takes the values of variables out of what a library or a server said.
+    fn redact(&self, message: String) -> String {
+        let names = self.from.variables().chain(self.token_env.as_deref());
+        names.fold(message, |message, name| match self.variable(name) {
+            // A shorter one is no secret, and would be found in any message.
+            Ok(value) if value.len() > 3 => message.replace(&value, &format!("${{{name}}}")),
+            _ => message,
+        })
+    }
+
+    fn release(&self, site: &Site<'_>) -> Result<Release, String> {
+        let path = |template: &Template| {
+            RootPath::new(&self.expand(template)?)
+                .ok_or(format!("{} leaves the root", quoted(template.as_str())))
+        };
+        let pairs = self.compare.iter().map(|(ours, theirs)| Ok((path(ours)?, path(theirs)?)));
+        let pairs = pairs.collect::<Result<_, String>>()?;
+        Release::read(site.root(), &self.expand(&self.rev)?, pairs)
+            .map_err(|why| format!("{why:#}"))
+    }
+
+    fn read_file(&self, from: &str, site: &Site<'_>) -> Result<Contents, String> {
+        let path = match RootPath::new(from) {
+            // Whoever sets the variable runs the audit, and may name any file.
+            None if self.from.may_be_url() && from.starts_with('/') => PathBuf::from(from),
+            None => return Err("the path leaves the root".to_owned()),
+            Some(_) => {
+                let mut readings = self.execution.readings(&[from]).into_iter().rev();
+                let found = readings.find_map(|path| site.tree.resolve(path.as_path()).transpose());
+                site.root().join(found.ok_or("there is no such file; build it first")??.0)
+            }
+        };
+        if !path.is_file() {
+            return Err("it is not a file".to_owned());
+        }
+        let file = File::open(path).map_err(|error| format!("it could not be read: {error}"))?;
+        archive::read(file).map_err(|error| format!("it is not a sound archive: {error}"))
+    }
+}
