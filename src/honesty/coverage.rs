@@ -187,6 +187,7 @@ pub(super) fn read_source(file: &Path) -> Result<String, String> {
     match read_text(file).map_err(|error| error.to_string())? {
         text if text.starts_with("%PDF-") => Err("it is a PDF; convert it with `pdftotext`".into()),
         text if text.contains('\0') => Err("it is not text".into()),
+        text if text.contains('\x1b') => Ok(anstream::adapter::strip_str(&text).to_string()),
         text => Ok(text),
     }
 }

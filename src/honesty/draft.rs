@@ -133,10 +133,10 @@ struct Ids {
 impl Ids {
     /// The first words of the title, less its section number, and then a number if that is taken.
     fn next(&mut self, title: &str) -> String {
-        let title =
-            title.split(": ").next().unwrap_or(title).to_lowercase().replace(['\'', '’'], "");
+        let is_number = |word: &str| word.contains('.') && !word.contains(char::is_alphabetic);
+        let title = title.split_once(' ').filter(|it| is_number(it.0)).map_or(title, |it| it.1);
+        let title = title.to_lowercase().replace(['\'', '’'], "");
         let words = title.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words = words.skip_while(|word| word.chars().all(char::is_numeric));
         let words: Vec<&str> = words.take(MOST_ID_WORDS).collect();
         let stem = if words.is_empty() { "item".to_owned() } else { words.join("-") };
         let uses = self.uses.entry(stem.clone()).or_default();

@@ -50,7 +50,7 @@ impl Proofs {
             subject: subject.on(scratch.project()),
             scratch,
             settings,
-            is_edited: false,
+            state: State::Fresh,
         });
         let trial = |item: &Arc<Item>| match item.counterexample.as_ref().zip(bench.as_mut()) {
             Some((edit, bench)) => bench.trial(item, edit),
@@ -157,25 +157,40 @@ struct Bench<'s> {
     scratch: Scratch,
     subject: Subject,
     settings: &'s Settings,
-    is_edited: bool,
+    state: State,
+}
+
+/// What edits have left of the copy.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Fresh,
+    /// Its bytes are back, which spares a new copy. A process could still tell by a file's time.
+    Restored,
+    Edited,
 }
 
 impl Bench<'_> {
     /// Measures the item alone and on a fresh copy both times, so that only the edit differs.
     fn trial(&mut self, item: &Arc<Item>, edit: &Counterexample) -> Result<Trial> {
         self.refresh()?;
-        let unedited = self.measure(item)?;
+        let mut unedited = self.measure(item)?;
+        if self.state == State::Restored && self.scratch.has_run_a_process() {
+            self.refresh()?;
+            unedited = self.measure(item)?;
+        }
         if !unedited.outcome().is_green() {
             return Ok(Trial::of(&unedited, Proof::Inconclusive, "before the edit"));
         }
         self.refresh()?;
-        self.is_edited = true;
+        self.state = State::Edited;
         let original = match edit.apply(&self.subject.project.root) {
             Ok(original) => original,
             Err(why) => return Ok(Trial::new(item, Proof::Inconclusive, format!("{why:#}"))),
         };
         let edited = self.measure(item)?;
-        self.is_edited = original.is_none_or(|original| original.restore().is_err());
+        if original.is_some_and(|original| original.restore().is_ok()) {
+            self.state = State::Restored;
+        }
         let proof = match edited.outcome().status() {
             Status::Fail => Proof::Proven,
             Status::Pass => Proof::Survived,
@@ -185,8 +200,9 @@ impl Bench<'_> {
     }
 
     fn refresh(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.is_edited) || self.scratch.has_run_a_process() {
+        if self.state == State::Edited || self.scratch.has_run_a_process() {
             self.scratch.reset()?;
+            self.state = State::Fresh;
         }
         Ok(())
     }

@@ -5,11 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use ignore::WalkBuilder;
 
 use super::dependencies::{self, Dependency};
 use super::relocation::Relocation;
 use crate::git;
 use crate::search::{Entry, Tree, Walk};
+
+/// Ignored folders of these names usually hold the project's own code, compiled.
+const BUILT: [&str; 5] = ["__pycache__", "build", "dist", "lib", "out"];
 
 /// Every path in it is absolute.
 #[derive(Default)]
@@ -72,6 +76,16 @@ impl Inventory {
             Entry::Special | Entry::PassedOver(_) => {}
         }
         false
+    }
+
+    /// The folders, at every depth, from which a process could load code built from the user's.
+    pub(super) fn built_folders(&self) -> BTreeSet<PathBuf> {
+        let holds_dependency =
+            |folder: &Path| self.dependencies.iter().any(|it| it.folder.starts_with(folder));
+        let is_built = |it: &&PathBuf| BUILT.iter().any(|name| it.ends_with(name));
+        let tops = self.ignored.iter().filter(is_built).filter(|it| !holds_dependency(it));
+        let entries = tops.flat_map(|top| WalkBuilder::new(top).standard_filters(false).build());
+        entries.flatten().map(|entry| entry.into_path()).filter(|path| path.is_dir()).collect()
     }
 
     /// Copies all of the project's own files, or fails: a file left out would pass for absent.

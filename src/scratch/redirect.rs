@@ -34,6 +34,8 @@ pub(crate) struct Redirect {
     temp: PathBuf,
     /// The project's own files in the user's tree.
     files: BTreeSet<PathBuf>,
+    /// The ignored folders that hold what was built from them.
+    built: BTreeSet<PathBuf>,
     watch: Option<Watch>,
     /// Whether there is a way back that only a watch could rule out.
     needs_watch: bool,
@@ -57,11 +59,13 @@ impl Redirect {
         fs::create_dir(&python)?;
         fs::write(python.join("places"), places.join(&0))?;
         fs::write(python.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+        let built = user.built_folders();
         Ok(Self {
             relocation: relocation.clone(),
             temp: temp.to_owned(),
             files: user.files.clone(),
-            watch: Watch::over(&user.folders),
+            watch: Watch::over(user.folders.iter().chain(&built)),
+            built,
             needs_watch: user.dependencies.iter().any(|it| it.has_workspace_links(&user.top)),
             memory: Mutex::default(),
         })
@@ -95,7 +99,10 @@ impl Redirect {
         let part = |part: &[u8]| {
             let as_path = || self.relocation.path(Path::new(OsStr::from_bytes(part)));
             let as_path = || as_path().map(|path| path.into_os_string().into_vec());
-            self.relocation.text(part).or_else(as_path).unwrap_or_else(|| part.to_vec())
+            // A path that starts in the tree may climb out of it.
+            let climbs = part.starts_with(b"/") && part.windows(3).any(|it| it == b"/..");
+            let as_text = self.relocation.text(part).filter(|_| !climbs);
+            as_text.or_else(as_path).unwrap_or_else(|| part.to_vec())
         };
         let parts: Vec<Vec<u8>> = value.as_bytes().split(|byte| *byte == b':').map(part).collect();
         Some(OsString::from_vec(parts.join(&b':'))).filter(|moved| moved != value)
@@ -137,8 +144,12 @@ impl Redirect {
                 "the working tree was too busy to tell whether the scratch run read it".into(),
             );
         };
-        let strayed = opened.intersection(&self.files).find(|file| self.differs(file))?;
-        let name = strayed.strip_prefix(&self.relocation.from).unwrap_or(strayed);
+        let is_code = |file: &PathBuf| {
+            self.files.contains(file) || file.parent().is_some_and(|it| self.built.contains(it))
+        };
+        let mut code = opened.into_iter().filter(is_code).map(source_of_bytecode);
+        let strayed = code.find(|file| file.is_file() && self.differs(file))?;
+        let name = strayed.strip_prefix(&self.relocation.from).unwrap_or(&strayed);
         Some(format!(
             "the working tree's own {} was opened during the scratch run, and is not the copy's",
             quoted(&name.to_string_lossy())
@@ -190,4 +201,11 @@ impl Redirect {
     fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Python loads `__pycache__/loop.cpython-313.pyc` without ever opening `loop.py`.
+fn source_of_bytecode(file: PathBuf) -> PathBuf {
+    let cache = file.parent().filter(|folder| folder.ends_with("__pycache__"));
+    let source = cache.zip(file.file_prefix()).map(|(cache, module)| cache.with_file_name(module));
+    source.map_or(file, |source| source.with_extension("py"))
 }

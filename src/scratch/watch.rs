@@ -23,9 +23,9 @@ mod system {
 
     impl Watch {
         /// `None` if the system will not watch them all.
-        pub(crate) fn over(folders: &[PathBuf]) -> Option<Self> {
+        pub(crate) fn over<'f>(folders: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
             let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
-            let watched = folders.iter().filter_map(|folder| {
+            let watched = folders.filter_map(|folder| {
                 match inotify::add_watch(&events, folder, WatchFlags::OPEN) {
                     Ok(number) => Some(Some((number, folder.clone()))),
                     // No probe can read there either.
@@ -67,7 +67,7 @@ mod system {
     pub(crate) enum Watch {}
 
     impl Watch {
-        pub(crate) fn over(_: &[PathBuf]) -> Option<Self> {
+        pub(crate) fn over<'f>(_: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
             None
         }
 

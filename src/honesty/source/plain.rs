@@ -50,7 +50,9 @@ pub(super) fn read(text: &str) -> Document {
         let marker = MARKED_HEADING.find(line.text).or_else(|| BULLET.find(line.text));
         let marker = marker.map_or(0, |marker| marker.end());
         let (next, skipped) = match () {
-            () if in_fence || is_fence || is_aside(line) => (Some(Kind::Aside), 0),
+            () if in_fence || is_fence || is_aside(line) || is_comment(&lines, at) => {
+                (Some(Kind::Aside), 0)
+            }
             () if is_clear_heading(&lines, at) || !has_clear_headings && is_title(&lines, at) => {
                 (Some(Kind::Heading), if line.text.starts_with('#') { marker } else { 0 })
             }
@@ -121,6 +123,14 @@ fn is_aside(line: &Line<'_>) -> bool {
     let is_drawing = drawn >= 3 && 2 * drawn >= line.text.replace(' ', "").len();
     let is_boxed = line.text.starts_with('|') && line.text.ends_with('|');
     is_drawing || is_boxed && !line.text.contains(['.', ',']) || CONTENTS_ENTRY.is_match(line.text)
+}
+
+/// Two lines together that start with one `#` are part of a listing, and no headings.
+fn is_comment(lines: &[Line<'_>], at: usize) -> bool {
+    let are_comments = |pair: &[Line<'_>]| {
+        !pair[1].is_apart && pair.iter().all(|line| line.text == "#" || line.text.starts_with("# "))
+    };
+    lines[at.saturating_sub(1)..lines.len().min(at + 2)].windows(2).any(are_comments)
 }
 
 /// Marked with `#`, underlined, numbered, or standing out to the left of its text as in an RFC.

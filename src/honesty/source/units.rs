@@ -37,8 +37,10 @@ impl Unit {
     pub(super) fn passages(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         let all = self.body.iter().flat_map(|block| sentences(text, block));
         let all: Vec<Range<usize>> = all.take(MOST_PASSAGES).collect();
-        let says_enough =
-            |it: &Range<usize>| text[it.clone()].split(' ').count() >= LEAST_QUOTED_WORDS;
+        let says_enough = |it: &Range<usize>| {
+            let sentence = &text[it.clone()];
+            sentence.split(' ').count() >= LEAST_QUOTED_WORDS && !sentence.ends_with(':')
+        };
         let (long, short): (Vec<_>, Vec<_>) = all.iter().cloned().partition(says_enough);
         let from_the_start = all.into_iter().map(|sentence| self.whole.start..sentence.end);
         long.into_iter().chain(short).chain(from_the_start)

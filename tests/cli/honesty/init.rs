@@ -1,0 +1,83 @@
+//! Drafts and starters.
+
+use serde_json::json;
+
+use crate::support::{Project, column, has};
+
+const DRAFT: &str = "rubrics/rubric.yml";
+const TALK: &str = "\
+# 1. It's: \"odd\" #1\n\nA loop MUST stop.\n\n- null\n- 'One' & [two]\n\n# 2. It's\n\nIt SHOULD log: all of it.\n";
+
+#[track_caller]
+fn covers_itself(project: &Project) -> Vec<String> {
+    let report = project.audit(&[]);
+    let items = &report["total_items"];
+    assert_eq!([&report["coverage"]["covered"], &report["coverage"]["total"]], [items, items]);
+    assert_eq!((&report["unmeasured"], &report["gate_ok"]), (items, &json!(false)));
+    column(&report["results"], "id")
+}
+
+#[test]
+fn a_draft_has_one_quoted_item_for_each_unit() {
+    for (units, ids) in [
+        ("headings", ["its-odd-1", "its"]),
+        ("list-items", ["null", "one-two"]),
+        ("requirements", ["its-odd-1", "its"]),
+    ] {
+        let project = Project::with(&[("talk.md", TALK)]);
+        project.run(&["init", "--from", "talk.md", "--units", units]).exits(0);
+        assert_eq!(covers_itself(&project), ids);
+    }
+}
+
+#[test]
+fn a_folder_or_several_files_make_one_draft() {
+    let part = |words| format!("# Summary\n\nRead this first.\n\n{words}\n");
+    let project = Project::with(&[("docs/a.md", &part("Stop.")), ("docs/b.md", &part("Log."))]);
+    project.write("docs/logo.png", b"\x89PNG\0").write("c.txt", "Exits\n=====\nName them.\n");
+    project.run(&["init", "--from", "docs", "c.txt", "docs/a.md"]).exits(0);
+    assert_eq!(covers_itself(&project), ["summary", "summary-2", "exits"]);
+}
+
+#[test]
+fn a_document_outside_the_root_is_copied_in() {
+    let project = Project::new();
+    project.write("../talk.md", TALK);
+    has(&project.run(&["init", "--from", "../talk.md"]).exits(0).err, &["rubrics/sources/talk.md"]);
+    assert_eq!(covers_itself(&project).len(), 2);
+}
+
+#[test]
+fn a_document_with_nothing_to_ask_about_writes_nothing() {
+    let project = Project::with(&[("list.md", "- One.\n"), ("talk.pdf", "%PDF-1.7\n")]);
+    for (document, cause) in
+        [("list.md", "--units list-items"), ("talk.pdf", "pdftotext"), ("gone.md", "gone.md")]
+    {
+        has(&project.run(&["init", "--from", document]).exits(2).err, &[cause]);
+    }
+    assert!(!project.path("rubrics").exists());
+}
+
+#[test]
+fn the_starter_asks_and_says_what_would_count() {
+    let project = Project::new();
+    has(&project.run(&["init", "--starter", "web"]).exits(2).err, &["agent-loop"]);
+    project.run(&["init", "--starter", "agent-loop"]).exits(0);
+    let report = project.run(&["--gate", "--json"]).exits(1).json();
+    assert_eq!(report["unmeasured"], column(&report["results"], "how").len());
+}
+
+#[test]
+fn editors_get_a_schema_that_is_no_evidence() {
+    let project = Project::with(&[("a.py", "x = 1\n")]);
+    project.run(&["init"]).exits(0);
+    assert!(
+        project.read(DRAFT).starts_with("# yaml-language-server: $schema=rubric.schema.json\n")
+    );
+    assert_eq!(project.read("rubrics/rubric.schema.json"), project.run(&["schema", "rubric"]).out);
+
+    let project = Project::with(&[("a.py", "x = 1\n"), ("rubric.schema.json", "trace_id")]);
+    project.run(&["init", "--rubric", "r.yml"]).exits(0);
+    assert_eq!(project.read("rubric.schema.json"), "trace_id");
+    assert_eq!(project.outcomes(&["--rubric", "r.yml", "--only", "tracing"]), ["gap-open"]);
+}
