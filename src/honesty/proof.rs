@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Counterexample;
 use crate::audit::Subject;
+use crate::gate::Protected;
 use crate::git::Repository;
 use crate::judge::{Status, Verdict};
 use crate::probe::Settings;
@@ -68,21 +69,12 @@ impl Proofs {
     ) -> Result<Self> {
         let project = &subject.project;
         let commit = Repository::open(&project.root)?.commit(revision)?;
-        let protected = subject
-            .rubric
-            .guard
-            .protect
-            .iter()
-            .map(|it| crate::search::Target::new(&project.root, it));
-        let protected = protected.collect::<Result<Vec<_>, _>>().map_err(anyhow::Error::msg)?;
+        let protected = Protected::now(project, &subject.rubric)?;
         let claims: Vec<_> = items.iter().filter(|item| item.expect.is_claim()).cloned().collect();
         let today = Scratch::new(project, Origin::WorkingTree)?;
         let now = subject.on(today.project()).measure(&claims, settings);
         let earlier = Scratch::new(project, Origin::Commit(commit))?;
-        earlier.overlay(|file| {
-            file.strip_prefix(&project.root)
-                .is_ok_and(|file| protected.iter().any(|it| it.holds(file)))
-        })?;
+        earlier.overlay(|file| protected.holds(file))?;
         let then = subject.on(earlier.project()).measure(&claims, settings);
 
         let mut pairs = now.iter().zip(&then);

@@ -127,3 +127,12 @@ fn before_runs_todays_protected_files_on_the_old_code() {
     project.run(&["prove", "new", "--before", &before]).exits(0);
     has(&project.run(&["prove", "--before", "nowhere"]).exits(2).err, &["nowhere"]);
 }
+
+#[test]
+fn a_new_runner_configuration_is_not_taken_for_the_work() {
+    let project = project();
+    let before = project.commit();
+    project.write("tests/test_a.py", "").write("conftest.py", "");
+    project.rubric_with("protect: tests\n", &[item("a", "{type: file, path: conftest.py}", "")]);
+    assert_eq!(proofs(&project, 1, &["--before", &before]), ["survived"]);
+}
