@@ -163,16 +163,21 @@ impl Hook<'_> {
     }
 
     fn gate(&self, request: Request) -> Answer {
-        self.deadline.keep(|| gate(request))?
+        let start = Instant::now();
+        let kept = self.deadline.keep(|| gate(request));
+        kept.unwrap_or_else(|error| Err(self.logged(error.into(), start)))
     }
 
     /// Refuses without measuring, if there is a reason to.
     fn refuse(&self, reason: Option<Reason>) -> Answer {
         let Some(reason) = reason else { return Ok(()) };
-        let refusal = Decision::refusal(vec![reason]);
-        // The refusal stands whether or not it is logged.
-        let _ = self.request.log(&refusal, Instant::now());
-        Err(refusal)
+        Err(self.logged(Decision::refusal(vec![reason]), Instant::now()))
+    }
+
+    /// The refusal stands whether or not it could be logged.
+    fn logged(&self, refusal: Decision, start: Instant) -> Decision {
+        let _ = self.request.log(&refusal, start);
+        refusal
     }
 }
 
