@@ -74,7 +74,7 @@ pub(crate) struct Decision {
 
 impl Decision {
     pub(crate) fn refusal(reasons: Vec<Reason>) -> Self {
-        Self { pass: None, reasons, extent: "nothing was measured".to_owned() }
+        Self { pass: None, reasons, extent: "no item was decided".to_owned() }
     }
 
     pub(crate) fn led_by(mut self, reason: Reason) -> Self {
@@ -87,9 +87,12 @@ impl Request {
     /// Decides, and logs the decision. Whatever goes wrong is a refusal.
     pub(crate) fn decide(&self, settings: &Settings) -> (Decision, Result<()>) {
         let start = Instant::now();
-        let decision = self
-            .measure(settings)
-            .unwrap_or_else(|error| Decision::refusal(vec![Reason::of_error(&error)]));
+        let mut objections = Vec::new();
+        let decision = self.measure(settings, &mut objections).unwrap_or_else(|error| {
+            // A file that was tampered with may be the very cause of the error.
+            let so_far = objections.iter().map(Blocker::of_objection).map(Reason::from);
+            Decision::refusal(so_far.chain([Reason::of_error(&error)]).collect())
+        });
         let logged = self.log(&decision, start);
         (decision, logged)
     }
@@ -122,7 +125,7 @@ impl Request {
         Ok(Terms { project, rubric, trusted, staged })
     }
 
-    fn measure(&self, settings: &Settings) -> Result<Decision> {
+    fn measure(&self, settings: &Settings, objections: &mut Vec<Objection>) -> Result<Decision> {
         let Terms { project, rubric, trusted, staged } = self.terms()?;
         let protected = trusted.as_ref().map(|it| Protected::at(it, &project, &rubric));
         let protected = protected.transpose()?;
@@ -131,13 +134,13 @@ impl Request {
             bail!("the command would act on the working tree, which differs from the index");
         }
         let measured = scratch.as_ref().map_or_else(|| project.clone(), Scratch::project);
-        let subject = Subject::new(measured, rubric)?;
         let tampering = || match protected.as_ref().zip(trusted.as_ref()) {
-            Some((protected, trusted)) => protected.objections(trusted, &subject.project.root),
+            Some((protected, trusted)) => protected.objections(trusted, &measured.root),
             None => Ok(Vec::new()),
         };
+        objections.extend(tampering()?);
+        let subject = Subject::new(measured.clone(), rubric)?;
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
-        let mut objections = tampering()?;
         let before = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
         objections.extend(Reviews::among(&subject, &required.reviews).objections());
         objections.extend(required.objections);
@@ -160,7 +163,7 @@ impl Request {
         let blockers =
             objections.iter().map(Blocker::of_objection).chain(red.map(Blocker::of_verdict));
         Ok(Decision {
-            pass: match Gate::of(&required.items, &verdicts, &objections) {
+            pass: match Gate::of(&required.items, &verdicts, objections) {
                 Gate::Passed(pass) => Some(pass),
                 Gate::Failed | Gate::Partial => None,
             },

@@ -7,7 +7,7 @@ use crate::support::*;
 fn only_a_pass_exits_0() {
     let (project, _) = guarded();
     assert_eq!(project.passes(&[]), "gate PASS: required 1 of 1 item in rubrics/r.yml\n");
-    has(&project.blocks(&["tiket"]), &["did you mean `ticket`?", "nothing was measured"]);
+    has(&project.blocks(&["tiket"]), &["did you mean `ticket`?", "no item was decided"]);
     has(&project.blocks(&["--trusted", "nothing"]), &["no commit `nothing`"]);
     for arguments in [&["--bogus"][..], &["--trusted"], &["--trusted", ""], &[""], &["--root", "x"]]
     {
@@ -68,5 +68,17 @@ fn a_signal_exits_1_and_ends_what_runs() {
         project.shell(&format!("kill {}", gate.id())).exits(0);
         assert_eq!(gate.wait().unwrap().code(), Some(1));
         eventually("it ends", || !is_running(&project.read("../pid")));
+    }
+}
+
+#[test]
+fn too_little_coverage_and_a_withdrawn_question_block_whatever_is_selected() {
+    let project = Project::with(&[(CODE, GREEN), ("spec.md", "# A\nFirst.\n# B\nSecond.\n")]);
+    let (kept, asked) = (item("a", &grep("needle"), ""), item("b", &grep("x"), "predict: fail"));
+    project.rubric(&[kept.clone(), asked]).run(&["challenge"]).exits(0);
+    let head = "source: {files: spec.md, min_coverage: 50, min_coverage_reason: Half.}\n";
+    project.rubric_with(head, &[kept]);
+    for selectors in [&[][..], &["a"]] {
+        has(&project.blocks(selectors), &["error: coverage: ", "error: b: ", "(2 reasons)"]);
     }
 }

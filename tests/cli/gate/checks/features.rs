@@ -148,3 +148,10 @@ fn faulty_keys_are_refused() {
         has(&project.run(&["lint"]).exits(2).err, &["r.yml:1:", words]);
     }
 }
+
+#[test]
+fn a_feature_that_was_always_done_still_needs_a_claim() {
+    let (project, _) = with_features();
+    project.write(LIST, feature_list(&[("f1", "done"), ("f2", "active"), ("f3", "done")]));
+    assert_eq!(blockers(&project.blocks(&["--trusted", &project.commit()])), ["f3"]);
+}

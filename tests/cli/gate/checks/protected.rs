@@ -190,3 +190,18 @@ fn a_new_file_that_configures_pytest_blocks_and_an_old_one_is_the_owners_to_prot
     tampering(PROTECT, &files, "echo '[pytest]' >tox.ini", &["tox.ini"]);
     tampering(PROTECT, &files, "echo '[flake8]' >tox.ini; echo >>pyproject.toml", &[]);
 }
+
+#[test]
+fn tampering_is_named_even_when_it_keeps_the_probes_from_running() {
+    let (head, files) = ("source: {files: spec.md}\n", [("spec.md", "# A\nText.\n")]);
+    tampering(head, &files, "rm spec.md", &["spec.md", "gate"]);
+}
+
+#[test]
+fn a_probes_schema_is_protected() {
+    let project = Project::with(&[("data.json", "1"), ("schema.json", r#"{"type": "number"}"#)]);
+    let probe = "{type: value, path: data.json, schema: schema.json}";
+    let arguments = ["--trusted", &project.rubric(&[item("a", probe, "")]).commit()];
+    project.write("data.json", "2").passes(&arguments);
+    assert_eq!(blockers(&project.write("schema.json", "{}").blocks(&arguments)), ["schema.json"]);
+}
