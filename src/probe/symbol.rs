@@ -151,15 +151,21 @@ impl Symbol {
                 language.name, damage.first_line
             ));
         }
+        // A macro may also give it any owner.
+        let mut namesakes = outline.named(self.unqualified());
+        if let Some((_, at)) = namesakes.find(|(role, _)| *role == Role::MacroArgument) {
+            let line = file.locate(at).line;
+            return Err(format!("a macro on line {line} may define {word}; use `grep`"));
+        }
         let (what, at) = match outline.named(&self.parts).min() {
-            Some((Role::MacroArgument, at)) => {
-                let line = file.locate(at).line;
-                return Err(format!("a macro on line {line} may define {word}; use `grep`"));
-            }
             Some((role, at)) => (role.describe(), at),
             None => self.nearest(outline, &file.text).unwrap_or((MENTION, first)),
         };
         Ok(Sighting::Near(file.locate(at), what.to_owned()))
+    }
+
+    fn unqualified(&self) -> &[String] {
+        &self.parts[self.parts.len().saturating_sub(1)..]
     }
 
     fn accepts(&self, role: Role) -> bool {
@@ -195,8 +201,7 @@ impl Symbol {
                 Some(range.start + self.word.find(source).ok()??)
             })
         };
-        let unqualified = &self.parts[self.parts.len() - 1..];
-        let namesake = outline.named(unqualified).find(|(role, _)| self.accepts(*role));
+        let namesake = outline.named(self.unqualified()).find(|(role, _)| self.accepts(*role));
         (namesake.map(|(_, at)| ("a definition that belongs to something else", at)))
             .or_else(|| Some((Role::Import.describe(), among(&outline.imports)?)))
             .or_else(|| Some((CALL, among(&outline.calls)?)))

@@ -32,6 +32,8 @@ pub(crate) struct Language {
     pub(super) definitions: Option<&'static LazyQuery>,
     /// Whether a file's path is part of the full name of what it defines.
     pub(super) files_are_modules: bool,
+    /// The extensions of files that only declare what is defined elsewhere.
+    pub(super) declaring: &'static [&'static str],
 }
 
 /// Joins files of `queries/` into one query.
@@ -54,6 +56,7 @@ const SLASHES: Language = Language {
     remarks: &[],
     definitions: None,
     files_are_modules: false,
+    declaring: &[],
 };
 const HASH: Language = Language { openers: &["#"], ..SLASHES };
 const ECMASCRIPT: Language = Language {
@@ -70,6 +73,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         interpreters: &["python", "pypy"],
         grammar: tree_sitter_python::LANGUAGE,
         definitions: query!("python"),
+        declaring: &["pyi"],
         files_are_modules: true,
         openers: &["#", "\"", "'"],
         remarks: &[
@@ -103,14 +107,14 @@ pub(crate) static LANGUAGES: &[Language] = &[
         extensions: &["ts", "mts", "cts"],
         interpreters: &["ts-node", "tsx", "deno", "bun"],
         grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        definitions: query!("ecmascript", "typescript"),
+        definitions: query!("typescript", "ecmascript"),
         ..ECMASCRIPT
     },
     Language {
         name: "TSX",
         extensions: &["tsx"],
         grammar: tree_sitter_typescript::LANGUAGE_TSX,
-        definitions: query!("ecmascript", "typescript"),
+        definitions: query!("typescript", "ecmascript"),
         ..ECMASCRIPT
     },
     Language {

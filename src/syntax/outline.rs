@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use tree_sitter::Tree;
+use tree_sitter::{Node, Tree};
 
 use super::captures::{Captures, Enclosure, Item, Role};
 use super::{Language, comments, name};
@@ -58,6 +58,12 @@ impl Outline {
             let module = if language.files_are_modules { name::of_module(path) } else { package };
             let top = outline.nest(None, module);
             outline.place(items, top);
+            if path
+                .extension()
+                .is_some_and(|ending| language.declaring.iter().any(|it| *it == ending))
+            {
+                outline.entries.values_mut().flatten().for_each(|it| it.role = Role::Declaration);
+            }
             Ok(outline)
         })?
     }
@@ -113,11 +119,17 @@ impl Outline {
 
 impl Damage {
     fn of(language: &Language, tree: &Tree, text: &str) -> Option<Self> {
-        let mut node = Some(tree.root_node()).filter(|root| root.has_error())?;
-        while let Some(inner) = node.children(&mut node.walk()).find(|child| child.has_error()) {
-            node = inner;
-        }
+        let mut unseen = Vec::from_iter(Some(tree.root_node()).filter(Node::has_error));
+        let first = loop {
+            let node = unseen.pop()?;
+            let inner: Vec<_> = node.children(&mut node.walk()).filter(Node::has_error).collect();
+            // An `extern "C" {` that one `#ifdef` opens and another closes hides nothing.
+            if inner.is_empty() && node.kind() != "#endif" || node.is_error() {
+                break node;
+            }
+            unseen.extend(inner.into_iter().rev());
+        };
         let comments = comments::comments(language, tree, text);
-        Some(Self { first_line: node.start_position().row + 1, comments })
+        Some(Self { first_line: first.start_position().row + 1, comments })
     }
 }

@@ -10,9 +10,12 @@
   (#match? @_value "^\\(?(await\\s+)?(require|import)\\s*\\("))
 ((variable_declarator name: (object_pattern) value: (_) @_value) @import
   (#match? @_value "^\\(?(await\\s+)?(require|import)\\s*\\("))
+((variable_declarator name: (identifier) @name value: (member_expression property: (_) @_same)) @imported
+  (#eq? @name @_same))
 (variable_declarator
   name: (identifier) @name
   value: [
+    (parenthesized_expression (arrow_function body: (_) @body))
     (arrow_function body: (_) @body)
     (function_expression body: (_) @body)
     (generator_function body: (_) @body)
@@ -36,7 +39,8 @@
 (pair key: (_) @name value: (object) @scope)
 (object) @anonymous
 (class !name) @anonymous
-[(arrow_function) (function_expression) (generator_function) (class_static_block) (for_statement)] @closure
+[(arrow_function) (function_expression) (generator_function) (class_static_block)] @closure
+[(for_statement) (for_in_statement) (while_statement) (if_statement) (try_statement)] @closure
 
 (import_statement) @import
 (export_statement source: (_)) @import

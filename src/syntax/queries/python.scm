@@ -7,6 +7,10 @@
 ((assignment left: (identifier) @name right: (call function: (_) @_maker)) @type
   (#match? @_maker "\\b(NewType|NamedTuple|namedtuple|TypedDict|Enum)$"))
 ((assignment left: (identifier) @name type: (_) @_type) @type (#match? @_type "\\bTypeAlias$"))
+; `retry = lib.retry`, and `retry = None` for an import that failed.
+((assignment left: (identifier) @name right: (attribute attribute: (_) @_same)) @imported
+  (#eq? @name @_same))
+(except_clause (block (expression_statement (assignment left: (identifier) @name right: (none)) @imported)))
 (assignment left: (identifier) @name) @binding
 (assignment left: (pattern_list (identifier) @name)) @binding
 (assignment left: (tuple_pattern (identifier) @name)) @binding
@@ -23,6 +27,7 @@
   (#match? @filler "^return\\s*(None|\\.\\.\\.|NotImplemented|NotImplementedError(\\(.*\\))?)?$"))
 (raise_statement) @excuse
 ((assert_statement) @excuse (#match? @excuse "^assert\\s+(False|0)\\b"))
+((expression_statement) @filler (#eq? @filler "yield"))
 ; `message = "…"` and `del argument`, just before a `raise`.
 ((expression_statement (assignment right: (string))) @filler . (raise_statement))
 ((delete_statement) @filler . (raise_statement))

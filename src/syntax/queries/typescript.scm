@@ -1,6 +1,12 @@
 (public_field_definition
   name: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+(variable_declarator
+  name: (identifier) @name
+  value: [
+    (as_expression (parenthesized_expression (arrow_function body: (_) @body)))
+    (satisfies_expression (parenthesized_expression (arrow_function body: (_) @body)))
+  ]) @function
 (abstract_class_declaration name: (_) @name) @type
 (interface_declaration name: (_) @name) @type
 (type_alias_declaration name: (_) @name) @type
