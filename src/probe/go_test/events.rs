@@ -120,17 +120,18 @@ impl Run {
             Record::broken(node, why, last_lines(printed.concat().trim()))
         };
         let unbuilt = packages().any(|package| package.failed_to_build);
-        let mut records: Vec<_> = packages()
-            .flat_map(|package| self.records(package, node, levels, root))
-            .chain(unbuilt.then(|| broken("could not be built, or did not pass `go vet`", "")))
-            .collect();
-        let was_reached = !records.is_empty();
+        let not_built = || broken("could not be built, or did not pass `go vet`", "");
+        let (mut records, mut was_reached) = (Vec::from_iter(unbuilt.then(not_built)), false);
         let ending = &self.finished.ending;
         for package in packages() {
+            let own = self.records(package, node, levels, root);
+            let has_own = !own.is_empty();
+            was_reached |= has_own;
+            records.extend(own);
             match package.itself.verdict {
                 Some(Verdict::Pass | Verdict::Skip) => {}
                 // A test that panics fails, and those after it never start.
-                Some(Verdict::Fail) if was_reached && package.has_a_failure() => {}
+                Some(Verdict::Fail) if has_own && package.has_a_failure() => {}
                 _ => records.push(broken(
                     &format!("is in a package that did not run to a good end: go {ending}"),
                     &package.itself.output,

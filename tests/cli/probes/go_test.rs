@@ -65,6 +65,8 @@ fn a_crash_costs_only_its_own_test() {
         func TestLast() {}";
     module(&[
         ("crash", crashes),
+        ("both/a", "func TestLast() {}"),
+        ("both/b", "func TestPanic() { panic(1) }\nfunc TestLast() { t.Error(1) }"),
         ("unbuilt", "func TestOk() { missing }"),
         ("vetted", r#"func TestOk() { t.Logf("%d", "a") }"#),
         ("idle", "func TestMain(m *testing.M) { os.Exit(0) }\nfunc TestOk() {}"),
@@ -78,6 +80,8 @@ fn a_crash_costs_only_its_own_test() {
             ("./crash::TestExit", Unknown, "did not finish"),
             ("./crash::TestVanish", Unknown, ""),
             ("./crash::TestLast", Found, ""),
+            ("./both/...::TestPanic", NotFound, ""),
+            ("./both/...::TestLast", NotFound, ""),
             ("./unbuilt::TestOk", Unknown, "could not be built"),
             ("./vetted::TestOk", Unknown, "go vet"),
             ("./idle::TestOk", Unknown, "there is no test"),
