@@ -102,6 +102,7 @@ fn read_pairs(node: &Node, faults: &Faults) -> Checked<BTreeMap<Template, Templa
 impl Direct for Artifact {
     fn observe(&self, site: &Site<'_>) -> Observation {
         self.look(site).unwrap_or_else(|why| {
+            let why = self.redact(why, self.token_env.as_deref());
             Observation::unknown(format!("could not check {}: {}", self.source(), one_line(&why)))
         })
     }
@@ -119,7 +120,8 @@ impl Artifact {
         let release = self.release(site)?;
         let contents = if download::is_url(&from) {
             let timeout = self.execution.timeout(site);
-            download::fetch(&from, token.as_deref(), timeout).map_err(|why| self.redact(why))?
+            download::fetch(&from, token.as_deref(), timeout)
+                .map_err(|why| self.redact(why, self.from.variables()))?
         } else {
             Some(self.read_file(&from, site)?)
         };
@@ -152,10 +154,9 @@ impl Artifact {
         template.expand(|name| self.variable(name))
     }
 
-    /// Takes the values of variables out of what a library or a server said.
-    fn redact(&self, message: String) -> String {
-        let names = self.from.variables().chain(self.token_env.as_deref());
-        names.fold(message, |message, name| match self.variable(name) {
+    /// Takes the values of these variables out of what a library, a server or git said.
+    fn redact<'n>(&self, message: String, names: impl IntoIterator<Item = &'n str>) -> String {
+        names.into_iter().fold(message, |message, name| match self.variable(name) {
             // A shorter one is no secret, and would be found in any message.
             Ok(value) if value.len() > 3 => message.replace(&value, &format!("${{{name}}}")),
             _ => message,

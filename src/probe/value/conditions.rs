@@ -143,7 +143,8 @@ fn is_same<'f>(
         (Value::String(seen), Value::Number(wanted)) => Some(*seen == wanted.to_string()),
         // The rubric drops the line break that ends a block scalar.
         (Value::String(seen), Value::String(wanted)) => {
-            Some(seen == wanted || seen.strip_suffix('\n') == Some(wanted))
+            let is_block = || written().is_none_or(|text| !text.starts_with(['"', '\'']));
+            Some(seen == wanted || seen.strip_suffix('\n') == Some(wanted) && is_block())
         }
         // Only quotes make text of what is spelled as JSON would spell it.
         (_, Value::String(text)) if is_spelled_as_json(text) => Some(false),

@@ -1,11 +1,13 @@
 //! The `artifact` probe.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Cursor, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tar::{Builder, EntryType, Header};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use super::server::{Server, reply};
 use crate::support::Answer::{Found, NotFound, Unknown};
@@ -83,6 +85,31 @@ fn an_archive_is_compared_with_the_tag_and_never_with_the_working_tree() {
         project.write(format!("dist/{at}"), bytes);
         (artifact(&format!("dist/{at}"), ""), answer, words)
     }));
+}
+
+#[test]
+fn a_zip_that_is_damaged_or_ambiguous_is_unknown() {
+    let zip = |names: &[&str]| {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        for name in names {
+            archive.start_file(*name, stored).unwrap();
+            archive.write_all(TAGGED.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap().into_inner()
+    };
+    let edited = |bytes: Vec<u8>, from: &str, to: &str| {
+        regex::bytes::Regex::new(from).unwrap().replace_all(&bytes, to.as_bytes()).into_owned()
+    };
+    let project = released();
+    for (bytes, answer, words) in [
+        (zip(&[INIT.0]), Found, ""),
+        (edited(zip(&[INIT.0]), "VERSION", "version"), Unknown, "checksum"),
+        (edited(zip(&[INIT.0, "kat/__init__.py"]), "kat/", "kit/"), Unknown, "two entries"),
+        (zip(&[INIT.0, "../kit/a.py"]), Unknown, "leads out"),
+    ] {
+        project.write("kit.whl", bytes).answers([(artifact("kit.whl", ""), answer, words)]);
+    }
 }
 
 #[test]
