@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -97,6 +97,12 @@ impl Execution {
     /// Equal for two probes exactly when they would run in the same way.
     pub(super) fn key(&self, site: &Site<'_>) -> String {
         format!("{:?} {:?} {}", self.folder(site), self.env, self.timeout(site))
+    }
+
+    /// A path as it is typed in the folder to run in.
+    pub(super) fn near(&self, path: &Path, site: &Site<'_>) -> String {
+        let folder = self.folder(site).unwrap_or_default();
+        path.strip_prefix(folder).unwrap_or(path).display().to_string()
     }
 
     /// A line for a shell that stands in the root.

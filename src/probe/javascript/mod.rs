@@ -20,7 +20,7 @@ pub(super) use node_test::NodeTest;
 pub(super) use vitest::Vitest;
 
 use super::execution::Execution;
-use super::testing::{Attempt, Runner, Selection, TestProbe, node_file, split_node};
+use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
 use super::{Account, Site};
 use crate::path::RootPath;
 use crate::process::{self, Ending, TempFolder};
@@ -109,13 +109,10 @@ impl TestProbe for Tests {
     }
 
     fn by_hand(&self, site: &Site<'_>) -> String {
-        let folder = self.execution.folder(site).unwrap_or_default();
-        let near = |path: &Path| path.strip_prefix(&folder).unwrap_or(path).display().to_string();
-        let (written, name) = split_node(&self.selection.node);
-        let file = node_file(written, &self.execution, site)
-            .map_or_else(|_| written.to_owned(), |file| near(&file));
+        let name = split_node(&self.selection.node).1;
+        let file = file_by_hand(&self.selection.node, &self.execution, site);
         let filter = name.filter(|_| self.tool.shares_files).and_then(|it| name_filter([Some(it)]));
-        let program = near(&self.program(site));
+        let program = self.execution.near(&self.program(site), site);
         let words = [&*program].into_iter().chain(self.tool.by_hand.iter().copied());
         self.execution.by_hand(words.chain([&*file]).chain(filter.as_deref()))
     }

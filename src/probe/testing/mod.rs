@@ -79,6 +79,12 @@ pub(super) fn split_node(node: &str) -> (&str, Option<&str>) {
     node.split_once("::").map_or((node, None), |(file, name)| (file, Some(name)))
 }
 
+/// A node's file, for a person who runs it from `cwd`.
+pub(super) fn file_by_hand(node: &str, execution: &Execution, site: &Site<'_>) -> String {
+    node_file(node, execution, site)
+        .map_or_else(|_| split_node(node).0.to_owned(), |file| execution.near(&file, site))
+}
+
 /// The absolute path of a node's file. It is written from the root or, as a runner would take
 /// it, from `cwd`.
 pub(super) fn node_file(
