@@ -76,7 +76,9 @@ fn what_vanishes_during_the_walk_is_not_absent() {
 fn few_file_descriptors_give_the_right_answer_or_none() {
     let project = Project::with(&[("src/z.py", "needle = 1\n"), (".gitignore", "z.py")]);
     project.git(&["add", "-f", "src/z.py"]);
-    (0..300).for_each(|n| drop(project.write(format!("src/{}/{n}.py", n % 30), "x = 1\n")));
+    for n in 0..300 {
+        project.write(format!("src/{}/{n}.py", n % 30), "x = 1\n");
+    }
     project
         .rubric(&[gap("search", &grep("needle")), gap("command", "{type: command, run: 'true'}")]);
     let audit = |limit: usize| {
