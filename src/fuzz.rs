@@ -4,8 +4,11 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::honesty::Taxonomy;
+pub use crate::probe::fuzz::{junit, runners};
+
 use crate::render::markdown;
-use crate::rubric::Rubric;
+use crate::rubric::{Rubric, Units};
 use crate::text;
 
 /// A rubric is refused with a message that can be shown, or its patterns can be used.
@@ -22,6 +25,29 @@ pub fn rubric(bytes: &[u8]) {
         let passes_prefilter = pattern.literals().is_none_or(|it| it.iter().any(is_present));
         assert!(passes_prefilter || !matches!(pattern.find(&text), Ok(Some(_))));
     }
+}
+
+/// Every unit of a source has a title, and a quote that covers it.
+pub fn source(bytes: &[u8]) {
+    let text = text::decode(bytes.to_vec());
+    for name in ["a.md", "a.txt"] {
+        for by in [Units::Headings, Units::ListItems, Units::Requirements] {
+            let taxonomy = Taxonomy::split([(name.to_owned(), text.clone())], by);
+            drop(taxonomy.nearest(&text::excerpt(&text, 0, 40)));
+            for unit in 0..taxonomy.len() {
+                assert!(!taxonomy.topic(unit).title.is_empty());
+                assert_eq!(
+                    taxonomy.find(taxonomy.quote_for(unit)).and_then(|it| it.unit),
+                    Some(unit)
+                );
+            }
+        }
+    }
+}
+
+/// A hook's event, and the shell command in it, are read or refused.
+pub fn hook(bytes: &[u8]) {
+    crate::hook::fuzz(bytes);
 }
 
 /// Escaped text comes out of a Markdown parser as the same text, wherever it stands.
@@ -107,5 +133,5 @@ mod tests {
         )*};
     }
 
-    shaken!(rubric, markdown);
+    shaken!(rubric, runners, junit, source, hook, markdown);
 }

@@ -20,6 +20,8 @@ use serde::Serialize;
 
 pub(crate) use archive::Archive;
 pub(crate) use counterexample::Counterexample;
+#[cfg(any(test, fuzzing))]
+pub(crate) use source::Taxonomy;
 
 use crate::audit::Subject;
 use crate::judge::Verdict;

@@ -191,3 +191,24 @@ fn has_other_staged_content(root: &Path) -> Result<bool> {
         .map_or(staged.is_empty(), |head| staged.holds_the_same_as(&head));
     Ok(!is_committed && !staged.equals_working_tree())
 }
+
+/// Reads any bytes as an event of each harness, and as a shell command.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn fuzz(bytes: &[u8]) {
+    use payload::{Event, Moment, Tool};
+    let text = String::from_utf8_lossy(bytes);
+    let aliases =
+        [("ci".to_owned(), "commit -n".to_owned()), ("a".to_owned(), "!git a".to_owned())].into();
+    shell::Effects::of(&text, &aliases);
+    for harness in Harness::value_variants() {
+        match Event::read(*harness, bytes).map(|event| event.moment) {
+            Ok(Moment::Before(Tool::Shell { script })) => {
+                drop(shell::Effects::of(&script, &aliases))
+            }
+            Ok(Moment::Before(Tool::Write { draft: Some(draft), .. })) => {
+                drop(draft.applied_to(&text))
+            }
+            _ => {}
+        }
+    }
+}

@@ -118,10 +118,3 @@ impl Command {
         }
     }
 }
-
-impl super::Defaults {
-    /// How long a command that is no probe may run.
-    pub(crate) fn timeout(&self) -> crate::timeout::Timeout {
-        self.timeout.unwrap_or_default()
-    }
-}

@@ -18,9 +18,15 @@ use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 #[derive(Debug, Default, JsonSchema)]
 pub(crate) struct Defaults {
     /// How long a process may run. Without it, 10 minutes.
-    pub(super) timeout: Option<Timeout>,
+    timeout: Option<Timeout>,
     /// The interpreter for pytest: a name on PATH, or a path from the root.
     pub(super) python: Option<String>,
+}
+
+impl Defaults {
+    pub(crate) fn timeout(&self) -> Timeout {
+        self.timeout.unwrap_or_default()
+    }
 }
 
 impl FromYaml for Defaults {
@@ -54,7 +60,7 @@ impl Execution {
     }
 
     pub(super) fn timeout(&self, site: &Site<'_>) -> Timeout {
-        self.timeout.or(site.defaults.timeout).unwrap_or_default()
+        self.timeout.unwrap_or(site.defaults.timeout())
     }
 
     /// A variable as a process of the probe would see it.

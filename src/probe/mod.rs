@@ -10,6 +10,8 @@ mod command;
 mod execution;
 mod explain;
 mod file;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod go_test;
 mod grep;
 mod javascript;

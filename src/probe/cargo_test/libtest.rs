@@ -263,3 +263,18 @@ impl Transcript<'_> {
         }
     }
 }
+
+#[cfg(any(test, fuzzing))]
+pub(in crate::probe) fn fuzz(
+    text: &str,
+    finished: process::Finished,
+    root: &Path,
+) -> Option<Attempt> {
+    let mut transcript = Transcript { asked: ["t::a", "t::b"].into(), ..Transcript::default() };
+    text.lines().for_each(|line| transcript.take(line));
+    let binary = Binary { folder: root.into(), program: root.into(), environment: Vec::new() };
+    let records = vec![transcript.record("t::a", &binary, root)];
+    transcript
+        .is_borne_out_by(&finished.ending)
+        .then_some(Attempt { records, standing: Standing::Settled })
+}

@@ -11,6 +11,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+#[cfg(any(test, fuzzing))]
+pub(super) use libtest::fuzz;
+
 use super::execution::Execution;
 use super::testing::{Runner, Selection, TestProbe};
 use super::{Account, Kind, Method, Nesting, Site};

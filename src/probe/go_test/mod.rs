@@ -149,3 +149,18 @@ fn filter(nodes: &[&str]) -> String {
     nodes.sort_by_key(|node| levels(node).len());
     format!("-run={}", nodes.iter().map(pattern).collect::<Vec<_>>().join("|"))
 }
+
+#[cfg(any(test, fuzzing))]
+pub(super) fn fuzz(
+    text: &str,
+    finished: process::Finished,
+    root: &std::path::Path,
+) -> Option<Attempt> {
+    let mut events = Events::default();
+    text.lines().for_each(|line| events.take(line));
+    Some(events::Run { events, finished, folder: None }.attempt(
+        "./a::TestA",
+        &["TestA".to_owned()],
+        root,
+    ))
+}

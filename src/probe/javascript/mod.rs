@@ -187,3 +187,9 @@ fn name_filter<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<S
     let filter = format!(r"--testNamePattern=^\s*({})(\s|$)", names.join("|"));
     (filter.len() <= LONGEST_FILTER).then_some(filter)
 }
+
+#[cfg(any(test, fuzzing))]
+pub(super) fn fuzz(text: &str, finished: process::Finished, root: &Path) -> Option<Attempt> {
+    let wanted = Wanted { node: "a.js::S", file: "/a.js".into(), name: Some("S") };
+    Some(Log::new(log::parse(text).ok()?, "node", finished).attempt(&wanted, root))
+}

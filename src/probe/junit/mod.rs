@@ -116,3 +116,8 @@ impl Runner for Report {
         nodes.iter().map(attempt).collect()
     }
 }
+
+#[cfg(any(test, fuzzing))]
+pub(super) fn fuzz(text: &str) -> Vec<super::testing::Record> {
+    Report::parse(text).map(|report| report.records("C::t")).unwrap_or_default()
+}

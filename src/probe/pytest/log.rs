@@ -1,8 +1,7 @@
 //! Turns what the plugin logged into records.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -77,13 +76,10 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub(super) fn read(path: &Path, finished: Finished) -> Result<Self, String> {
-        let unreadable =
-            |error: &dyn std::fmt::Display| format!("the log of the run is unreadable: {error}");
+    pub(super) fn read(log: impl BufRead, finished: Finished) -> io::Result<Self> {
         let mut events = Events::default();
-        for line in BufReader::new(File::open(path).map_err(|error| unreadable(&error))?).lines() {
-            let line = line.map_err(|error| unreadable(&error))?;
-            events.take(serde_json::from_str(&line).map_err(|error| unreadable(&error))?);
+        for line in log.lines() {
+            events.take(serde_json::from_str(&line?)?);
         }
         Ok(Self { events, finished })
     }

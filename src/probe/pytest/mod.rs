@@ -14,7 +14,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::execution::Execution;
-use super::testing::{Attempt, Runner, Selection, Standing, TestProbe, node_file, split_node};
+use super::testing::{
+    Attempt, Runner, Selection, Standing, TestProbe, file_by_hand, node_file, split_node,
+};
 use super::{Account, Kind, Method, Nesting, Site};
 use crate::path::RootPath;
 use crate::process::{self, TempFolder};
@@ -82,13 +84,12 @@ impl TestProbe for Pytest {
     }
 
     fn by_hand(&self, site: &Site<'_>) -> String {
-        let folder = self.execution.folder(site).unwrap_or_default();
-        let near = |path: &Path| path.strip_prefix(&folder).unwrap_or(path).display().to_string();
-        let (written, name) = split_node(&self.selection.node);
-        let file = node_file(written, &self.execution, site)
-            .map_or_else(|_| written.to_owned(), |file| near(&file));
+        let (file, name) = (
+            file_by_hand(&self.selection.node, &self.execution, site),
+            split_node(&self.selection.node).1,
+        );
         let node = name.map_or_else(|| file.clone(), |name| format!("{file}::{name}"));
-        self.execution.by_hand([&near(&python(site)), "-m", "pytest", &node])
+        self.execution.by_hand([&self.execution.near(&python(site), site), "-m", "pytest", &node])
     }
 }
 
@@ -169,7 +170,9 @@ impl Session<'_> {
         let mut seen = std::collections::HashSet::new();
         command.args(wanted.iter().map(|(_, file, _)| file).filter(|file| seen.insert(**file)));
         let finished = process::run(&mut command, self.execution.timeout(self.site));
-        Log::read(&temp.path().join("log.jsonl"), finished)
+        fs::File::open(temp.path().join("log.jsonl"))
+            .and_then(|file| Log::read(io::BufReader::new(file), finished))
+            .map_err(|error| format!("the log of the run is unreadable: {error}"))
     }
 
     fn set_up(&self, wanted: &[(usize, &Path, Option<&str>)]) -> io::Result<TempFolder> {
@@ -183,4 +186,9 @@ impl Session<'_> {
         fs::write(temp.path().join(format!("{PLUGIN}.py")), include_str!("plugin.py"))?;
         Ok(temp)
     }
+}
+
+#[cfg(any(test, fuzzing))]
+pub(super) fn fuzz(text: &str, finished: process::Finished, root: &Path) -> Option<Attempt> {
+    Some(Log::read(text.as_bytes(), finished).ok()?.attempt(0, "a.py", root))
 }
