@@ -110,13 +110,15 @@ fn the_same_observations_give_the_same_bytes_from_anywhere() {
 #[test]
 fn timings_are_there_only_on_request() {
     let project = mixed();
-    assert!(project.audit(&["--timings"])["results"][1]["seconds"].is_number());
+    assert!(project.audit(&[])["results"][1].get("seconds").is_none());
     for format in ["text", "markdown"] {
         assert_eq!(
             project.run(&["--timings", "--format", format]).exits(0).out.matches(" s)").count(),
             6
         );
     }
+    project.rubric(&[item("a", "{type: command, run: sleep 0.02}", "")]);
+    assert!(project.audit(&["--timings"])["results"][0]["seconds"].as_f64().unwrap() > 0.0);
 }
 
 #[test]
