@@ -6,6 +6,7 @@ mod cargo_test;
 mod combinators;
 mod command;
 mod commands;
+mod docs;
 mod example;
 mod faults;
 mod formats;
