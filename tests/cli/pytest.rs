@@ -130,6 +130,15 @@ fn tests_share_one_process_and_leave_the_tree_clean() {
 
 #[test]
 #[ignore = "needs pytest: run scripts/test"]
+fn a_folder_is_listed_once_for_all_of_its_files() {
+    let spy = "def pytest_collect_file(file_path):\n    open('../seen', 'a').write(file_path.name + '\\n')\n";
+    let project = project(&[("conftest.py", spy), ("t/test_a.py", PASSES), ("t/test_b.py", FAILS)]);
+    outcomes_are(&project, &[("t/test_a.py", "implemented"), ("t/test_b.py", "missing")]);
+    assert_eq!(project.read("../seen").matches("test_a.py").count(), 1);
+}
+
+#[test]
+#[ignore = "needs pytest: run scripts/test"]
 fn a_failure_that_would_make_an_item_green_is_confirmed_alone() {
     let tests = "seen = []\ndef test_first():\n    seen.append(1)\ndef test_clean():\n    assert not seen\ndef test_dirty():\n    assert seen\n";
     let project = project(&[("test_a.py", tests)]);

@@ -183,7 +183,12 @@ impl Session<'_> {
         let request = json!({"root": self.site.root().to_string_lossy(), "nodes": wanted.iter().map(node).collect::<Vec<_>>()});
         fs::write(temp.path().join("request.json"), request.to_string())?;
         fs::write(temp.path().join("log.jsonl"), "")?;
-        fs::write(temp.path().join(format!("{PLUGIN}.py")), include_str!("plugin.py"))?;
+        // pytest rewrites the module that `-p` names, which is slow, but not what that imports.
+        fs::write(
+            temp.path().join(format!("{PLUGIN}.py")),
+            format!("from {PLUGIN}_body import pytest_addoption, pytest_configure"),
+        )?;
+        fs::write(temp.path().join(format!("{PLUGIN}_body.py")), include_str!("plugin.py"))?;
         Ok(temp)
     }
 }

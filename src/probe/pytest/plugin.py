@@ -20,7 +20,7 @@ import pytest
 
 HERE = Path(__file__).parent
 REQUEST = json.loads((HERE / "request.json").read_text(encoding="utf-8"))
-ROOT = Path(REQUEST["root"])
+ROOT = os.path.join(REQUEST["root"], "")
 LOG = os.open(HERE / "log.jsonl", os.O_WRONLY | os.O_APPEND)
 MOST_OUTPUT = 4000
 UNITTEST_FIXTURES = {"setUp", "tearDown", "asyncSetUp", "asyncTearDown"}
@@ -87,8 +87,8 @@ def ignore_bytecode_in_the_tree() -> None:
     """Python trusts a cache whose source has the same size and was saved in the same second."""
 
     def is_in_the_tree(source: object) -> bool:
-        path = Path(str(source))
-        return ROOT in path.parents and "site-packages" not in path.relative_to(ROOT).parts
+        path = os.path.abspath(str(source))
+        return path.startswith(ROOT) and "site-packages" not in path[len(ROOT) :].split(os.sep)
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
         if is_in_the_tree(loader.path):
@@ -111,10 +111,25 @@ def ignore_bytecode_in_the_tree() -> None:
     rewrite._read_pyc = read_pyc
 
 
-class Recorder:
+class Listings:
+    """pytest lists a folder again for each file in it that it is given, in quadratic time."""
+
     def __init__(self) -> None:
+        self.reports: dict[pytest.Collector, pytest.CollectReport] = {}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> pytest.CollectReport | None:
+        return self.reports.get(collector)
+
+
+class Recorder:
+    def __init__(self, listings: Listings) -> None:
+        self.listings = listings
         # Taken at collection: xdist changes an item's id later.
         self.names: dict[pytest.Item, str] = {}
+        self.answered: set[int] = set()
         self.running: pytest.Item | None = None
         self.error: pytest.ExceptionInfo[BaseException] | None = None
 
@@ -124,16 +139,19 @@ class Recorder:
         if not report.passed:
             problem = describe("skipped" if report.skipped else "import", report)
             log("not-collected", nodes=nodes_lost_with(collector), problem=problem)
+        elif isinstance(collector, getattr(pytest, "Directory", ())):
+            self.listings.reports[collector] = report
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         nodes = nodes_of(item)
         if nodes:
+            self.answered.update(nodes)
             self.names[item] = f"{os.path.relpath(item.path, ROOT)}::{name_in_file(item)}"
             log("collected", test=self.names[item], nodes=nodes)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        suggest_names(items, {number for item in self.names for number in nodes_of(item)})
+        suggest_names(items, self.answered)
         items[:] = [item for item in items if item in self.names]
         log("collection-ended")
 
@@ -216,7 +234,9 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.pluginmanager.register(Recorder())
+    listings = Listings()
+    config.pluginmanager.register(listings)
+    config.pluginmanager.register(Recorder(listings))
 
 
 ignore_bytecode_in_the_tree()
