@@ -3,14 +3,14 @@
 
 usage: benches/run.py [BINARY]
 
-The code is the library of the Python that runs this. ripgrep is timed too if it is on PATH.
+The code is the library of the Python that runs this. It needs GNU time, and also times ripgrep
+and pytest if it finds them.
 Every audit's outcomes are checked before it is timed. Run it on an idle machine.
 """
 
 from __future__ import annotations
 
 import json
-import os
 import re
 import shutil
 import statistics
@@ -34,16 +34,17 @@ class Cost:
 
 
 def measure(folder: Path, command: list[str]) -> Cost:
-    """The median time and the peak memory of several runs, after one to warm the caches."""
-    costs = []
-    for _ in range(RUNS + 1):
+    """The peak memory of a run that also warms the caches, and the median time of several."""
+    quiet = subprocess.DEVNULL
+    # A child of this process would be charged with this process's memory.
+    timed = ["time", "--format=%M", *command]
+    report = subprocess.run(timed, cwd=folder, stdout=quiet, stderr=subprocess.PIPE, check=False)
+    times = []
+    for _ in range(RUNS):
         start = time.perf_counter()
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    seconds = statistics.median(cost.seconds for cost in costs[1:])
-    return Cost(seconds, max(cost.megabytes for cost in costs))
+        subprocess.run(command, cwd=folder, stdout=quiet, stderr=quiet, check=False)
+        times.append(time.perf_counter() - start)
+    return Cost(statistics.median(times), int(report.stderr.split()[-1]) / 1024)
 
 
 class Bench:
@@ -113,7 +114,7 @@ def searching(bench: Bench) -> None:
     bench.audit("1 gap with no literal", root, [grep(r"[xq]\d{9}[jz]{4}")], "gap-open")
 
     modules = sorted((root / "src/0").glob("*.py"))
-    real_function = re.compile(r"^def (\w+)\(.*\):\n    (?:if|return|for|try)\b", re.MULTILINE)
+    real_function = re.compile(r"^def (\w+)\(.*\):\n    (?:if|for|try|while|with)\b", re.MULTILINE)
     found = [name for module in modules for name in real_function.findall(module.read_text())]
     real_class = re.compile(r"^class (\w+)\b.*:\n(?:    .*\n|\n)*?    def __init__", re.MULTILINE)
     found += [name for module in modules for name in real_class.findall(module.read_text())]
@@ -150,7 +151,7 @@ def starting(bench: Bench) -> None:
     )
 
 
-def testing(bench: Bench) -> None:
+def testing_rust(bench: Bench) -> None:
     root = bench.project("crate")
     write(root / "Cargo.toml", b'[package]\nname = "a"\nedition = "2021"\n')
     tests = "".join(f"#[test] fn t{number}() {{ assert_eq!(1 + 1, 2) }}\n" for number in range(50))
@@ -158,6 +159,20 @@ def testing(bench: Bench) -> None:
     probes = [{"type": "cargo-test", "node": f"t{number}"} for number in range(50)]
     bench.audit("50 cargo-test probes", root, probes, "implemented")
     row("one `cargo test --tests` of the same", measure(root, ["cargo", "test", "--tests"]))
+
+
+def testing_python(bench: Bench) -> None:
+    if subprocess.run(["python3", "-c", "import pytest"], check=False).returncode != 0:
+        return
+    for count in (20, 200):
+        root = bench.project(f"pytest-{count}")
+        for number in range(count):
+            write(root / f"tests/test_{number}.py", b"def test_a():\n    assert 1 + 1 == 2\n")
+        nodes = [f"tests/test_{number}.py::test_a" for number in range(count)]
+        probes = [{"type": "pytest", "node": node} for node in nodes]
+        bench.audit(f"{count} pytest probes, a file each", root, probes, "implemented")
+        bare = ["python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *nodes]
+        row("one `pytest` of the same", measure(root, bare))
 
 
 def main() -> None:
@@ -168,7 +183,7 @@ def main() -> None:
         binary = REPOSITORY / "target/release/rubric-audit"
     print("| work | time | peak memory |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (searching, scaling, starting, testing):
+        for part in (searching, scaling, starting, testing_rust, testing_python):
             part(Bench(binary, Path(scratch)))
 
 
