@@ -1,0 +1,166 @@
+# yaml-language-server: $schema=../schemas/rubric.schema.json
+version: 1
+title: rubric-audit, held to its own manual
+provenance: Written by the project's authors, after the code. The sealed questions were chosen to fail.
+source:
+  title: The README and the manual
+  files: [README.md, docs/rubric.md, docs/search.md, docs/probes.md, docs/reports.md, docs/honesty.md, docs/gate.md]
+x-test: &test {type: cargo-test, target: cli}
+items:
+  - id: unmeasured-blocks
+    section: The rules
+    claim: What could not be measured leaves the score and blocks the gate.
+    quote: could not measure leaves the score and blocks the gate
+    probe: {<<: *test, node: 'report::the_headline_and_the_gate'}
+    counterexample: {file: src/judge.rs, replace: 'Self::Unmeasured => Status::Unmeasured', with: 'Self::Unmeasured => Status::Pass'}
+
+  - id: words-change-nothing
+    section: The rules
+    claim: No rationale or note changes an outcome, the score or the gate.
+    quote: Shown beside a red mark and beside a gap. They change nothing.
+    probe: {type: cargo-test, target: properties, node: no_words_change_an_outcome_the_score_or_the_gate}
+    counterexample:
+      file: src/judge.rs
+      replace: Outcome::of(self.item.expect, &self.observation)
+      with: if self.item.rationale.is_some() { Outcome::Implemented } else { Outcome::of(self.item.expect, &self.observation) }
+
+  - id: gaps-close
+    section: The rules
+    claim: A declared gap fails as soon as it stops being true.
+    quote: A declared gap is checked too, and fails as soon as it stops being true.
+    probe: {<<: *test, node: 'combinators::logic_has_three_values'}
+    counterexample: {file: src/judge.rs, replace: '=> Self::GapClosed,', with: '=> Self::GapOpen,'}
+
+  - id: no-forgery
+    section: The rules
+    claim: A program cannot make evidence or a pass, or read a verdict from a file.
+    probe: {type: cargo-test, target: forgeries, node: forgeries_do_not_compile}
+
+  - id: no-waiver
+    section: The rules
+    claim: A rubric with a waiver or a pass mark is refused.
+    quote: There is no waiver, skip, weight or pass mark.
+    probe: {<<: *test, node: 'rubric::a_faulty_file_is_refused_by_name'}
+
+  - id: comments-are-not-code
+    section: Observing
+    claim: A match in a comment or a docstring is not evidence.
+    quote: Docstrings are comments.
+    probe: {<<: *test, node: 'search::a_comment_is_not_evidence_and_the_evidence_says_so'}
+    counterexample: {file: src/probe/grep.rs, replace: 'else { Region::Code }', with: 'else { Region::Anywhere }'}
+
+  - id: absence-needs-proof
+    section: Observing
+    claim: A search that could not read all of its scope does not say "not found".
+    quote: needs everything in scope to have been read
+    probe: {<<: *test, node: 'faults::what_cannot_be_read_is_not_absent'}
+    counterexample: {file: src/probe/grep.rs, replace: '!findings.doubts.is_empty()', with: 'false'}
+
+  - id: prefilter-loses-nothing
+    section: Observing
+    claim: The tuned search finds what a naive one finds.
+    quote: A match is found whatever else went wrong.
+    probe: {type: cargo-test, target: properties, node: the_tuned_search_finds_what_a_naive_one_finds}
+
+  - id: stubs-are-not-definitions
+    section: Observing
+    claim: In every parsed language, an import, a call or a stub is no definition.
+    quote: A stub is a function whose body is empty
+    probe: {<<: *test, node: 'probes::symbol::languages'}
+
+  - id: exit-zero-proves-nothing
+    section: Observing
+    claim: A test that is ignored, absent or exits the process is not a pass.
+    quote: Exit 0 proves nothing
+    probe: {<<: *test, node: 'cargo_test::each_way_that_a_test_can_end_has_its_observation'}
+
+  - id: artifact-against-tag
+    section: Observing
+    claim: A published archive is compared with the tag, and a token stays with its origin.
+    quote: compares it with the tag, never with the working tree
+    probe:
+      type: all
+      of:
+        - {<<: *test, node: 'probes::artifact::an_archive_is_compared_with_the_tag_and_never_with_the_working_tree'}
+        - {<<: *test, node: 'probes::artifact::the_token_stays_with_its_origin_and_no_secret_is_printed'}
+
+  - id: same-bytes
+    section: Reports
+    claim: The same observations give the same report from any folder.
+    quote: The same observations give the same report
+    probe: {<<: *test, node: 'report::the_same_observations_give_the_same_bytes_from_anywhere'}
+
+  - id: text-stays-text
+    section: Reports
+    claim: Text from a rubric or a file cannot add markup to AUDIT.md.
+    quote: Every value is escaped for the format
+    probe: {<<: *test, node: 'report::words_from_a_rubric_or_a_file_stay_words_in_markdown'}
+    counterexample: {file: src/render/template.rs, replace: 'markdown::escape(text)', with: 'text.to_owned()'}
+
+  - id: whole-or-not-at-all
+    section: Reports
+    claim: A failed write leaves the old report as it was.
+    quote: They are written whole or not at all.
+    probe: {<<: *test, node: 'faults::a_full_disk_is_no_report_and_loses_no_file'}
+
+  - id: withdrawn-blocks
+    section: Honesty
+    claim: A sealed question that is taken back blocks the gate.
+    quote: blocked while the seal is there
+    probe: {<<: *test, node: 'honesty::seals::a_withdrawn_question_blocks_for_as_long_as_its_seal_is_there'}
+    counterexample: {file: src/score.rs, replace: 'objections.is_empty()', with: 'objections.len() < 9'}
+
+  - id: replay-from-a-clone
+    section: Honesty
+    claim: A clone reproduces an archived score.
+    quote: runs that rubric on that commit
+    probe: {<<: *test, node: 'honesty::archive::a_clone_reproduces_the_score_whatever_became_of_the_code_and_the_rubric'}
+
+  - id: softening-is-noticed
+    section: Honesty
+    claim: A diff notices an item that was removed, relabelled or repointed.
+    quote: what a second person should look at
+    probe: {<<: *test, node: 'honesty::diff::which_edits_of_an_item_need_a_second_person'}
+
+  - id: gate-exits-0-or-1
+    section: The gate
+    claim: The gate exits 0 for a pass, and 1 for everything else.
+    quote: It exits 0 for a pass and 1 for everything else
+    probe: {<<: *test, node: 'gate::checks::exits'}
+
+  - id: goalposts-stay
+    section: The gate
+    claim: An edit to a protected file blocks, whatever git says of it.
+    quote: Bytes are compared, and git is not asked what changed.
+    probe: {<<: *test, node: 'gate::checks::protected::gits_view_is_not_trusted'}
+
+  - id: no-unsafe
+    section: The code
+    claim: The crate forbids unsafe code.
+    probe: {type: value, path: Cargo.toml, query: $.lints.rust.unsafe_code, equals: forbid}
+    counterexample: {file: Cargo.toml, replace: '"forbid"', with: '"allow"'}
+
+  - id: windows
+    section: Reach
+    claim: It runs on Windows.
+    quote: does not build on Windows
+    expect: absent
+    gap_note: Timeouts rest on Unix process groups.
+    probe: {type: not, of: {type: grep, pattern: 'compile_error!\(.*Unix', paths: [src/lib.rs], in: code}}
+    counterexample: {file: src/lib.rs, replace: 'compile_error!', with: 'unreachable!'}
+
+  - id: sharding
+    section: Reach
+    claim: One audit can be spread over several machines.
+    expect: absent
+    gap_note: A run can take part of a rubric, but nothing joins partial reports into a verdict.
+    probe: {type: grep, pattern: '\bshards?\b|\bmerge_reports\b', ignore_case: true, paths: [src/cli]}
+    counterexample: {file: src/cli/mod.rs, append: 'struct Shard;'}
+
+  - id: sandbox
+    section: Reach
+    claim: Probes run in a sandbox.
+    expect: absent
+    gap_note: They run with the user's rights. A stranger's rubric needs --no-exec.
+    probe: {type: grep, pattern: 'landlock|seccomp|bwrap|sandbox-exec', paths: [Cargo.toml, src]}
+    counterexample: {file: Cargo.toml, append: 'landlock = "0.4"'}
