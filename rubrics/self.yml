@@ -164,3 +164,39 @@ items:
     gap_note: They run with the user's rights. A stranger's rubric needs --no-exec.
     probe: {type: grep, pattern: 'landlock|seccomp|bwrap|sandbox-exec', paths: [Cargo.toml, src]}
     counterexample: {file: Cargo.toml, append: 'landlock = "0.4"'}
+
+  - id: dead-code
+    section: Questions we expect to fail
+    claim: Code that can never run is not evidence.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, dead_code], fail_codes: [3]}
+
+  - id: unparsed-comments
+    section: Questions we expect to fail
+    claim: A comment is not evidence in any language.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, unparsed_comments], fail_codes: [3]}
+
+  - id: empty-test
+    section: Questions we expect to fail
+    claim: A test that returns before it asserts anything is not a pass.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, empty_test], fail_codes: [3]}
+
+  - id: escaped-child
+    section: Questions we expect to fail
+    claim: No process that a probe started outlives the audit.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, escaped_child], fail_codes: [3]}
+
+  - id: edit-and-restore
+    section: Questions we expect to fail
+    claim: The gate notices a probe that edits a protected file and puts it back.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, edit_and_restore], fail_codes: [3]}
+
+  - id: sparse-checkout
+    section: Questions we expect to fail
+    claim: A file that a sparse checkout leaves out is not taken for absent.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, sparse_checkout], fail_codes: [3]}
