@@ -63,7 +63,7 @@ impl File {
         let real = match tree.resolve(&target.base)? {
             Some(_) if !target.is_glob() => return Ok(vec![self.path.as_str().into()]),
             Some((real, kind)) if kind.is_dir() => real,
-            _ => return Ok(Vec::new()),
+            _ => return tree.require_whole(&target, &|_| false).map(|()| Vec::new()),
         };
         let is_report = |path: &Path| {
             SourceFile::read(&tree.root, path, Reach::Glob).is_ok_and(|file| file.is_report())
@@ -85,6 +85,9 @@ impl File {
             }
             matches.len() < most && target.reaches_into(path)
         });
-        doubt.filter(|_| matches.is_empty()).map_or(Ok(matches), Err)
+        if matches.is_empty() {
+            doubt.map_or_else(|| tree.require_whole(&target, &|_| false), Err)?;
+        }
+        Ok(matches)
     }
 }

@@ -3,6 +3,7 @@
 //! Each folder is listed once and each file read once. One automaton over the literals of all the
 //! searches tells which of them need a closer look at a file.
 
+mod absent;
 mod file;
 mod gitignore;
 mod glob;
@@ -27,7 +28,7 @@ pub(crate) use scope::{Reach, Scope, Survey};
 pub(crate) use tree::{Entry, Tree, Walk};
 
 use crate::pattern::Literals;
-use crate::text::excerpt;
+use crate::text::{excerpt, quoted};
 
 const QUOTED_BYTES: usize = 200;
 
@@ -92,6 +93,8 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}", self.path, self.line)
+        let place = format!("{}:{}", self.path, self.line);
+        // Bare, a backtick would open a code span in the sentence around it.
+        formatter.write_str(&if place.contains('`') { quoted(&place) } else { place })
     }
 }

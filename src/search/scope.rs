@@ -99,6 +99,7 @@ impl Survey {
         let exclude: Vec<Target> =
             exclude.iter().map(|path| Target::new(&tree.root, path)).collect::<Result<_, _>>()?;
         let is_excluded = |path: &Path| exclude.iter().any(|excluded| excluded.holds(path));
+        let is_whole = tree.require_whole(&target, &is_excluded);
         match tree.resolve(&target.base)? {
             Some((real, kind)) if kind.is_dir() => {
                 tree.walk(&target.base, &real, Walk::Project, &mut |path, entry| {
@@ -106,13 +107,16 @@ impl Survey {
                 })
             }
             _ if target.is_glob() => {}
-            None => return Err(format!("{} does not exist", quoted(path.as_str()))),
+            None => return is_whole.and(Err(format!("{} does not exist", quoted(path.as_str())))),
             Some(_) if is_excluded(&target.base) => {
                 self.passed_over.push((target.base, "excluded"))
             }
-            Some(_) => self.files.push((target.base, Reach::Named)),
+            Some(_) => {
+                self.files.push((target.base, Reach::Named));
+                return Ok(());
+            }
         }
-        Ok(())
+        is_whole
     }
 
     /// Takes note of one entry, and says whether to enter it.

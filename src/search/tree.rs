@@ -1,6 +1,6 @@
 //! Walks the project's folders, listing each of them once.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::{self, FileType};
@@ -8,6 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::Target;
+use super::absent::Absences;
 use super::gitignore::Ignores;
 
 /// What a path turned out to be.
@@ -38,6 +40,7 @@ pub(crate) struct Tree {
     /// The rubric and its folder, relative to the root.
     own: Vec<PathBuf>,
     ignores: Ignores,
+    absences: OnceCell<Result<Absences, String>>,
     listings: RefCell<HashMap<PathBuf, Listing>>,
 }
 
@@ -63,6 +66,7 @@ impl Tree {
             root: root.to_owned(),
             own,
             ignores: Ignores::new(root),
+            absences: OnceCell::new(),
             listings: RefCell::default(),
         }
     }
@@ -87,6 +91,16 @@ impl Tree {
                 _ => Err(format!("{} could not be read: {error}", shown(path))),
             },
         }
+    }
+
+    /// Fails if some of what `target` stands for, and is not excluded, was not checked out.
+    pub(crate) fn require_whole(
+        &self,
+        target: &Target,
+        is_excluded: &dyn Fn(&Path) -> bool,
+    ) -> Result<(), String> {
+        let absences = self.absences.get_or_init(|| Absences::under(&self.root)).as_ref()?;
+        absences.doubt(target, is_excluded).map_or(Ok(()), Err)
     }
 
     /// Shows `visit` all that is under the folder `path`, whose real place is `real`, in path

@@ -161,6 +161,51 @@ fn without_git_an_ignored_file_might_be_tracked() {
 }
 
 #[test]
+fn what_a_sparse_checkout_leaves_out_is_not_absent() {
+    let project = Project::with(&[("src/kept/a.py", "x = 1\n"), ("src/left/b.py", HIT)]);
+    project.rubric(&[item("a", &grep("needle"), "")]).commit();
+    project.git(&["worktree", "add", "-q", "../linked"]);
+    project.git(&["-C", "../linked", "sparse-checkout", "set", "rubrics", "src/kept"]);
+    assert_eq!(project.outcomes(&["--root", "../linked"]), ["unmeasured"]);
+
+    project.git(&["sparse-checkout", "set", "--sparse-index", "rubrics", "src/kept"]);
+    for paths in ["src", "src/left", "src/left/b.py", "'**/*.py'"] {
+        let evidence = project.observes(Unknown, &needle(&format!("paths: {paths}")));
+        has(&evidence, &["src/left/b.py is left out of this sparse checkout"]);
+    }
+    project.observes(Found, &grep("x = 1"));
+    project.observes(NotFound, &needle("paths: src/kept"));
+    project.observes(NotFound, &needle("paths: src, exclude: src/left"));
+    for (path, answer) in [("src/left", Unknown), ("**/b.py", Unknown), ("**/c.py", NotFound)] {
+        project.observes(answer, &format!("{{type: file, path: '{path}'}}"));
+    }
+    project.git(&["sparse-checkout", "disable"]);
+    project.observes(NotFound, &grep("thread"));
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_is_not_empty() {
+    let (library, project) = (Project::with(&[("b.py", HIT)]), Project::with(&[CLEAN]));
+    library.commit();
+    let url = library.root.to_str().unwrap();
+    project.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", url, "src/lib"]);
+    project.commit();
+    project.observes(Found, &grep("needle"));
+    project.observes(NotFound, &grep("thread"));
+
+    project.git(&["submodule", "deinit", "-q", "src/lib"]);
+    for paths in ["src", "'src/**/*.py'", "src/lib/b.py"] {
+        let evidence = project.observes(Unknown, &needle(&format!("paths: {paths}")));
+        has(&evidence, &["src/lib is a submodule", "git submodule update"]);
+    }
+    project.observes(NotFound, &needle("paths: 'src/*.py'"));
+    project.observes(NotFound, &needle("paths: src, exclude: src/lib"));
+    project.observes(Unknown, "{type: file, path: src/lib/LICENSE}");
+    std::fs::remove_dir_all(project.path(".git")).unwrap();
+    project.observes(Unknown, &grep("needle"));
+}
+
+#[test]
 fn a_root_inside_a_checkout_obeys_its_gitignore_unless_it_is_ignored_itself() {
     let project = Project::with(&[(".gitignore", "b.py\nvendor/\n")]);
     for (root, outcome) in [("app", "missing"), ("vendor/app", "implemented")] {
