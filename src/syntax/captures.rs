@@ -27,7 +27,9 @@ use super::{Language, name};
 
 static NOT_IMPLEMENTED: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
     Regex::new(concat!(
-        r"(?i-u)not[ _-]?(been )?(yet[ _-]?)?impl|unimpl|\b(todo|fixme|tbd|nyi|stub)\b|implement me",
+        r"(?i-u)not[ _-]?(been )?(yet[ _-]?)?impl|unimpl|\b(fixme|tbd|nyi|stub)\b|implement me",
+        // A todo may also be what the program is about.
+        r#"|\b(?-i:TODO)\b|["'`]todo\s*([-:!.,("'`]|implement)"#,
         r"|(must|should|to) (be )?(implement|overrid)|abstract method|subclass responsibility",
     ))
 });

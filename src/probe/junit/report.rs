@@ -207,7 +207,9 @@ impl Open {
                 broken("crashed, timed out or could not be set up")
             }
             "failure" => TestResult::Failed,
-            "skipped" if kind == "pytest.xfail" => TestResult::Failed,
+            "skipped" if kind == "pytest.xfail" && !message.contains("[NOTRUN]") => {
+                TestResult::Failed
+            }
             "skipped" => TestResult::Skipped,
             "error" => broken("is reported with an error, which is no verdict"),
             "flakyfailure" | "flakyerror" | "rerunfailure" | "rerunerror" | "rerun" => {

@@ -19,6 +19,8 @@ def test_fixture(broken): pass
 def test_skipped(): pass
 @pytest.mark.xfail
 def test_xfail(): assert 0
+@pytest.mark.xfail(run=False)
+def test_not_run(): pass
 @pytest.mark.xfail(strict=True)
 def test_xpass(): pass
 @pytest.mark.parametrize('n', [1, 0])
@@ -36,6 +38,7 @@ def test_each(n): assert n
             ("test_fixture", Unknown, "error"),
             ("test_skipped", Unknown, "skipped"),
             ("test_xfail", NotFound, ""),
+            ("test_not_run", Unknown, "skipped"),
             ("test_xpass", Found, ""),
             ("test_each", NotFound, ""),
             ("test_each[1]", Found, ""),

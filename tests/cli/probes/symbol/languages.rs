@@ -38,7 +38,8 @@ class Loop(Base):
         raise NotImplementedError(message)
     def nothing(self): return None
     def excused(self): raise RuntimeError("not yet implemented")
-    def refuses(self): raise PermissionError("no")
+    def postponed(self): raise RuntimeError("todo: retries")
+    def refuses(self): raise PermissionError("Todo lists are read-only")
     def dispatches(self, a):
         if a: return 1
         raise NotImplementedError
@@ -56,7 +57,7 @@ TEXT = "def quoted(): return 1"
             ("function", "agent.core.Loop.run"),
             ("type", "Loop Empty Loop.Inner Id"),
             ("constant", "LIMIT LOW HIGH Loop.STEPS"),
-            ("a stub", "passes documented raises explains nothing excused"),
+            ("a stub", "passes documented raises explains nothing excused postponed"),
             ("an import", "retry fast shared"),
             ("a call", "compute"),
             ("a bare declaration", "promised"),
