@@ -45,6 +45,7 @@ mod git;
 mod honesty;
 mod hook;
 mod judge;
+mod links;
 mod path;
 mod pattern;
 mod probe;

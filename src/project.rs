@@ -10,7 +10,7 @@ use crate::git;
 use crate::honesty::Archive;
 use crate::scratch::Redirect;
 
-const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
+pub(crate) const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
 /// What `init` writes beside a rubric, for editors.
 pub(crate) const SCHEMA_FILE: &str = "rubric.schema.json";
 
@@ -72,6 +72,14 @@ impl Project {
         }
     }
 
+    /// The folders of the rubric's seals and reviews, and the files of the archives beside it.
+    pub(crate) fn stored_paths(&self) -> Vec<PathBuf> {
+        // Not the whole folder: beside a rubric at the root, `archive` may hold the project's code.
+        let archived = Archive::rubrics_beside(&self.live_rubric()).unwrap_or_default();
+        let archives = archived.into_iter().flat_map(|copy| [copy.with_extension("json"), copy]);
+        archives.chain(["sealed", "reviews"].map(|kind| self.state_folder(kind))).collect()
+    }
+
     /// The paths under the root that hold claims, and so cannot be evidence for them.
     pub(crate) fn own_paths(&self) -> Vec<PathBuf> {
         let mut folders = RUBRIC_FOLDERS.iter().map(|name| self.root.join(name));
@@ -79,9 +87,7 @@ impl Project {
         let live = self.live_rubric();
         let mut own = vec![self.rubric.clone(), live.with_file_name(SCHEMA_FILE)];
         own.extend(holding.or_else(|| rubrics_folder(&self.root)));
-        own.extend(["sealed", "reviews"].map(|kind| self.state_folder(kind)));
-        // Not the whole folder: beside a rubric at the root, `archive` may hold the project's code.
-        own.extend(Archive::rubrics_beside(&live).unwrap_or_default());
+        own.extend(self.stored_paths());
         own.push(live);
         let real = own.iter().chain(&self.reports).filter_map(|path| path.canonicalize().ok());
         let inside = real.filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_owned()));
@@ -121,22 +127,28 @@ pub(crate) fn find_root(named: Option<&Path>, rubric: Option<&Path>) -> Result<P
     Ok(root.or(top).unwrap_or(&start).to_owned())
 }
 
+/// Of the two, the first that holds a rubric: `rubrics` may be the name of a package.
 pub(crate) fn rubrics_folder(root: &Path) -> Option<PathBuf> {
-    RUBRIC_FOLDERS.iter().map(|name| root.join(name)).find(|folder| folder.is_dir())
+    let folders = RUBRIC_FOLDERS.iter().map(|name| root.join(name)).filter(|it| it.is_dir());
+    folders.min_by_key(|folder| yaml_files(folder).is_ok_and(|files| files.is_empty()))
+}
+
+/// Whether a file in a rubrics folder is taken for a rubric.
+pub(crate) fn is_rubric_name(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    (name.ends_with(".yml") || name.ends_with(".yaml")) && !name.starts_with('.')
 }
 
 /// The YAML files directly in the root's rubrics folder.
 pub(crate) fn rubrics_in(root: &Path) -> Result<Vec<PathBuf>> {
-    let Some(folder) = rubrics_folder(root) else { return Ok(Vec::new()) };
-    let listed = fs::read_dir(&folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+    rubrics_folder(root).map_or(Ok(Vec::new()), |folder| yaml_files(&folder))
+}
+
+fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = fs::read_dir(folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
     let mut rubrics: Vec<PathBuf> =
         listed.with_context(|| format!("cannot list {}", folder.display()))?;
-    rubrics.retain(|path| {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        (extension == "yml" || extension == "yaml") && !is_hidden && !path.is_dir()
-    });
+    rubrics.retain(|path| is_rubric_name(path) && !path.is_dir());
     rubrics.sort();
     Ok(rubrics)
 }

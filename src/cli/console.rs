@@ -36,6 +36,10 @@ fn write_to(mut stream: impl Write, text: &str) -> io::Result<()> {
 pub(super) fn complain(error: &anyhow::Error) {
     if let Some(refusal) = error.downcast_ref::<Refusal>() {
         remark(&refusal.styled());
+        // Such as the revision that the rubric was read from.
+        for context in error.chain().take_while(|cause| !cause.is::<Refusal>()) {
+            remark(&format!("{} {}", "error:".red().bold(), one_line(&context.to_string())));
+        }
     } else if !is_closed_pipe(error) {
         remark(&format!("{} {}", "error:".red().bold(), printable(&format!("{error:#}"))));
     }

@@ -31,7 +31,7 @@ pub(super) struct Options {
 #[derive(Args)]
 pub(super) struct Demand {
     /// Require only these items and reviews [default: all but those of open features]
-    #[arg(value_name = "ID_OR_TAG", value_delimiter = ',')]
+    #[arg(value_name = "ID_OR_TAG")]
     selectors: Vec<String>,
     /// Read the rubric from this revision, and block if it or a protected file differs from it
     #[arg(long, value_name = "REV")]
@@ -43,7 +43,7 @@ impl Demand {
         Request {
             root: place.root.clone(),
             rubric: place.rubric.clone(),
-            selectors: self.selectors.iter().map(|selector| selector.trim().to_owned()).collect(),
+            selectors: self.selectors.clone(),
             trusted: self.trusted.clone(),
             ..Request::default()
         }

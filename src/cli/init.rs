@@ -11,7 +11,7 @@ use crate::project::{self, SCHEMA_FILE};
 use crate::rubric::Units;
 use crate::search::read_text;
 use crate::text::one_line;
-use crate::{atomic, render, schema};
+use crate::{atomic, links, render, schema};
 
 const FIRST_RUBRIC: &str = include_str!("../../templates/first-rubric.yml");
 
@@ -37,7 +37,7 @@ enum Starter {
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let root = project::find_root(place.root.as_deref(), place.rubric.as_deref())?;
-        let file = real_place(&new_rubric(&root, place)?)?;
+        let file = links::real(&new_rubric(&root, place)?)?;
         let name = |file: &Path| {
             one_line(&file.strip_prefix(&root).unwrap_or(file).to_string_lossy()).into_owned()
         };
@@ -95,11 +95,4 @@ fn new_rubric(root: &Path, place: &Place) -> Result<PathBuf> {
         bail!("{name} already exists; to start another rubric, name a new file with --rubric");
     }
     Ok(project::rubrics_folder(root).unwrap_or_else(|| root.join("rubrics")).join("rubric.yml"))
-}
-
-/// The absolute path, with no links in the part of it that exists.
-fn real_place(file: &Path) -> Result<PathBuf> {
-    let file = std::path::absolute(file)?;
-    let existing = file.ancestors().find(|above| above.exists()).unwrap_or(&file);
-    Ok(existing.canonicalize()?.join(file.strip_prefix(existing)?))
 }

@@ -20,6 +20,8 @@ pub(super) enum Change {
     Added,
     Deleted,
     Edited,
+    /// Only its part that configures a test runner is protected, and that differs.
+    Reconfigured,
     MadeExecutable,
     NoLongerExecutable,
     /// The revision names a commit of another repository, and holds no content to compare.

@@ -1,10 +1,10 @@
 //! The gate: one yes or no, with a reason for each no.
 
 mod compare;
+mod configuration;
 mod features;
 mod feedback;
 mod history;
-mod links;
 mod log;
 mod protected;
 mod required;
@@ -21,7 +21,6 @@ use anyhow::{Result, bail};
 pub(crate) use features::FeatureList;
 pub(crate) use feedback::Reason;
 pub(crate) use history::history;
-pub(crate) use links::follow;
 pub(crate) use log::Log;
 pub(crate) use protected::Protected;
 pub(crate) use revision::Revision;
@@ -129,10 +128,16 @@ impl Request {
         let Terms { project, rubric, trusted, staged } = self.terms()?;
         let protected = trusted.as_ref().map(|it| Protected::at(it, &project, &rubric));
         let protected = protected.transpose()?;
-        let scratch = staged.as_ref().map(|staged| staged.copy(&project)).transpose()?.flatten();
-        if self.guards_command && scratch.is_some() {
-            bail!("the command would act on the working tree, which differs from the index");
-        }
+        let scratch = match staged.as_ref().and_then(|staged| Some((staged, staged.difference()?)))
+        {
+            Some((_, place)) if self.guards_command => {
+                bail!(
+                    "the command would act on the working tree, which differs from the index: {place}"
+                )
+            }
+            Some((staged, _)) => Some(staged.copy(&project)?),
+            None => None,
+        };
         let measured = scratch.as_ref().map_or_else(|| project.clone(), Scratch::project);
         let tampering = || match protected.as_ref().zip(trusted.as_ref()) {
             Some((protected, trusted)) => protected.objections(trusted, &measured.root),

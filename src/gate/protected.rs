@@ -3,33 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::compare::{Change, Comparison, Watched};
-use super::{Revision, objection};
+use super::{Revision, configuration, objection};
 use crate::git::StoredKind;
 use crate::path::RootPath;
 use crate::project::Project;
 use crate::report::Objection;
 use crate::rubric::Rubric;
 use crate::search::{Scope, Target, Tree, read_text};
-use crate::text::quoted;
-
-/// Runners load these from the folders above a test. A name that ends in a dot takes any extension.
-const RUNNER_CONFIGURATION: &[&str] = &[
-    "conftest.py",
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "jest.config.",
-    "vite.config.",
-    "vitest.config.",
-    "vitest.workspace.",
-];
-
-/// These serve other tools too, so the owner protects them. A new one could not have been.
-const SHARED_CONFIGURATION: [&str; 3] = ["pyproject.toml", "setup.cfg", "tox.ini"];
+use crate::text::{decode, quoted};
 
 /// Every path here is absolute.
 pub(crate) struct Protected {
@@ -117,10 +101,8 @@ impl Protected {
     }
 
     pub(crate) fn holds(&self, file: &Path) -> bool {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.rfind('.').map_or("", |dot| &name[..=dot]);
-        let is_configuration = RUNNER_CONFIGURATION.iter().any(|it| [&*name, stem].contains(it));
-        is_configuration && file.parent().is_some_and(|folder| self.configured.contains(folder))
+        configuration::is_a_runners_own(file)
+            && file.parent().is_some_and(|folder| self.configured.contains(folder))
             || file.ancestors().any(|up| self.places.contains(up))
             || self.judge.iter().any(|word| word == file)
             || self.targets().any(|target| self.has(target, file))
@@ -144,12 +126,8 @@ impl Protected {
         }
         let comparison = Comparison { revision: trusted, watched: self, disk };
         let mut changes = comparison.changes()?;
-        let shared = |folder: &PathBuf| SHARED_CONFIGURATION.map(|name| folder.join(name));
-        for file in self.configured.iter().flat_map(shared) {
-            let text = read_text(&comparison.on_disk(&file)).unwrap_or_default();
-            if text.contains("pytest") && !trusted.files.contains_key(&file) {
-                changes.insert(file, Change::Added);
-            }
+        for file in self.reconfigured(&comparison)? {
+            changes.entry(file).or_insert(Change::Reconfigured);
         }
         for (path, change) in changes {
             let shown = path.strip_prefix(&self.root).unwrap_or(&path).to_string_lossy();
@@ -160,6 +138,10 @@ impl Protected {
                 Change::Added => ("is not in", "Remove it.".to_owned()),
                 Change::Deleted => ("was deleted since", restore),
                 Change::Edited => ("differs from", restore),
+                Change::Reconfigured => (
+                    "gives the test runner other options than in",
+                    "Put the runner's part of it back.".to_owned(),
+                ),
                 Change::NoLongerExecutable => ("is not executable, as it is in", restore),
                 Change::Submodule => (
                     "is a submodule, which cannot be compared with",
@@ -171,6 +153,23 @@ impl Protected {
             objections.push(objection(&shown, "tampered", summary, Self::WHY, &how));
         }
         Ok(objections)
+    }
+
+    /// The files that a runner shares with other tools, where its own part is not as it was.
+    fn reconfigured(&self, comparison: &Comparison<'_>) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for folder in &self.configured {
+            for (name, part) in configuration::SHARED_FILES {
+                let file = folder.join(name);
+                let (then, place) = (comparison.revision.read(&file)?, comparison.on_disk(&file));
+                let now = place.is_file().then(|| read_text(&place)).transpose();
+                let now = now.with_context(|| format!("cannot read {}", file.display()))?;
+                if then.map(decode).as_deref().and_then(part) != now.as_deref().and_then(part) {
+                    files.push(file);
+                }
+            }
+        }
+        Ok(files)
     }
 }
 

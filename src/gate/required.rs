@@ -41,12 +41,12 @@ impl<'s> Required<'s> {
     ) -> Result<Self> {
         let Request { selectors, marks, .. } = request;
         let rubric = &*subject.rubric;
-        rubric.require_labels(selectors)?;
+        let selectors = rubric.selectors(selectors)?;
         let progress = match &rubric.guard.features {
             Some(keys) => Progress::of(request, keys, subject, root, trusted)?,
             None => Progress::default(),
         };
-        let is_selected = |label: &str| selectors.iter().any(|selector| selector == label);
+        let is_selected = |label: &str| selectors.contains(label);
         let is_bare = selectors.is_empty() && marks.is_empty();
         let is_due = |feature: &Option<String>| match feature {
             Some(id) => progress.marked.contains(id) || is_bare && !progress.open.contains(id),

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::follow;
 use crate::git::{self, Blobs, Repository, Stored, StoredKind};
-use crate::project::Project;
+use crate::links::follow;
+use crate::project::{Project, RUBRIC_FOLDERS, is_rubric_name};
 use crate::rubric::Rubric;
 
 /// Every path here is absolute: it is where the file would be in the user's checkout.
@@ -96,15 +96,14 @@ impl Revision {
 
     fn root_above(&self, here: &Path) -> PathBuf {
         let is_root = |folder: &&Path| {
-            *folder == self.top
-                || !folder.ends_with("docs") && self.rubrics_folder(folder).is_some()
+            *folder == self.top || !folder.ends_with("docs") && self.has_rubrics_folder(folder)
         };
         here.ancestors().find(is_root).unwrap_or(&self.top).to_owned()
     }
 
-    fn rubrics_folder(&self, root: &Path) -> Option<PathBuf> {
-        let folders = ["rubrics", "docs/rubrics"].map(|name| root.join(name));
-        folders.into_iter().find(|folder| self.under(folder).any(|file| file != folder))
+    fn has_rubrics_folder(&self, root: &Path) -> bool {
+        let mut folders = RUBRIC_FOLDERS.iter().map(|name| root.join(name));
+        folders.any(|folder| self.under(&folder).any(|file| *file != folder))
     }
 
     fn named_rubric(&self, readings: &[PathBuf; 2]) -> Result<PathBuf> {
@@ -119,13 +118,14 @@ impl Revision {
     }
 
     fn only_rubric(&self, root: &Path) -> Result<PathBuf> {
-        let folder = self.rubrics_folder(root).unwrap_or_else(|| root.join("rubrics"));
-        let is_rubric = |file: &&PathBuf| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_yaml = name.ends_with(".yml") || name.ends_with(".yaml");
-            is_yaml && !name.starts_with('.') && file.parent() == Some(&folder)
+        let rubrics_in = |name: &&str| -> Vec<PathBuf> {
+            let folder = root.join(name);
+            let is_rubric =
+                |file: &&PathBuf| is_rubric_name(file) && file.parent() == Some(&folder);
+            self.under(&folder).filter(is_rubric).cloned().collect()
         };
-        match self.under(&folder).filter(is_rubric).collect::<Vec<_>>()[..] {
+        let rubrics = RUBRIC_FOLDERS.iter().map(rubrics_in).find(|rubrics| !rubrics.is_empty());
+        match rubrics.as_deref().unwrap_or_default() {
             [only] => Ok(only.clone()),
             [] => bail!("there is no rubric in rubrics/ or docs/rubrics/ in {}", self.name),
             _ => bail!("there are several rubrics in {}; choose one with --rubric", self.name),

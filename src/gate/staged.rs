@@ -13,6 +13,7 @@ use super::compare::{Comparison, Watched};
 use crate::git::{self, Repository, Stored, StoredKind};
 use crate::project::Project;
 use crate::scratch::{Origin, Scratch};
+use crate::text::quoted;
 
 pub(crate) struct Staged {
     pub(crate) index: Revision,
@@ -39,17 +40,20 @@ impl Staged {
         Ok(Self { index: Revision::new(folder, list)?, file })
     }
 
-    pub(crate) fn equals_working_tree(&self) -> bool {
+    /// The first way in which the working tree is not known to equal the index.
+    pub(crate) fn difference(&self) -> Option<String> {
         let top = &self.index.top;
         let comparison = Comparison { revision: &self.index, watched: &Everything, disk: top };
-        // What cannot be compared is not known to be equal, and the copy does without it.
-        comparison.changes().is_ok_and(|changes| changes.is_empty())
+        let shown =
+            |file: &PathBuf| quoted(&file.strip_prefix(top).unwrap_or(file).to_string_lossy());
+        match comparison.changes() {
+            Ok(changes) => changes.keys().next().map(shown),
+            Err(error) => Some(format!("{error:#}")),
+        }
     }
 
-    /// A copy of the index, unless the working tree is one.
-    pub(super) fn copy(&self, project: &Project) -> Result<Option<Scratch>> {
-        let origin = Origin::Index(self.file.clone());
-        (!self.equals_working_tree()).then(|| Scratch::new(project, origin)).transpose()
+    pub(super) fn copy(&self, project: &Project) -> Result<Scratch> {
+        Scratch::new(project, Origin::Index(self.file.clone()))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

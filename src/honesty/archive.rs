@@ -1,6 +1,6 @@
 //! A version of a rubric, stored with the commit that it was measured on and what came of that.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,7 +11,7 @@ use super::recalled::Recalled;
 use crate::atomic;
 use crate::audit::Subject;
 use crate::generated::GENERATOR;
-use crate::git::Repository;
+use crate::git::{self, Repository};
 use crate::probe::Settings;
 use crate::project::Project;
 use crate::report::Report;
@@ -27,6 +27,10 @@ const MOST_CHANGES_SHOWN: usize = 10;
 pub(crate) struct Archive {
     /// The file name of the rubric that it came from.
     pub(crate) rubric: String,
+    /// Where the root and the rubric's folder were then, from the top of the checkout.
+    /// Without them, they are taken to be where they are today.
+    pub(super) root: Option<PathBuf>,
+    pub(super) folder: Option<PathBuf>,
     /// One more than that of any earlier archive. Unlike a time, it is the same in every clone.
     sequence: u64,
     pub(crate) commit: String,
@@ -101,9 +105,13 @@ impl Archive {
 
     fn of(subject: &Subject, commit: String, report: &Report) -> Self {
         let (dossier, file) = (&subject.dossier, subject.project.rubric.file_name());
-        let outcomes = report.verdicts().iter();
+        let (project, outcomes) = (&subject.project, report.verdicts().iter());
+        let top = git::checkout_top(&project.root).unwrap_or(&project.root);
+        let from_top = |path: &Path| path.strip_prefix(top).map(Path::to_owned).ok();
         Self {
             rubric: file.unwrap_or_default().to_string_lossy().into_owned(),
+            root: from_top(&project.root),
+            folder: project.rubric.parent().and_then(from_top),
             sequence: dossier.archives.last().map_or(1, |last| last.sequence.saturating_add(1)),
             commit,
             digest: subject.rubric.digest.clone(),
@@ -120,7 +128,13 @@ impl Archive {
         let name = Path::new(FOLDER).join(record.file_name().unwrap_or_default());
         let archive = Self::read(record, &name.to_string_lossy())?;
         let is_file_name = Path::new(&archive.rubric).file_name() == Some(archive.rubric.as_ref());
-        ensure!(is_file_name, "{} names no rubric; restore it from git", name.display());
+        let mut steps = archive.folder.iter().chain(&archive.root).flat_map(|it| it.components());
+        let is_inside = steps.all(|step| matches!(step, Component::Normal(_)));
+        ensure!(
+            is_file_name && is_inside,
+            "{} names no rubric; restore it from git",
+            name.display()
+        );
         Ok(archive)
     }
 

@@ -39,6 +39,7 @@ use seal::Seals;
 pub(crate) struct Dossier {
     coverage: Option<Coverage>,
     pub(crate) seals: Seals,
+    orphans: Vec<Objection>,
     archives: Vec<Milestone>,
 }
 
@@ -52,7 +53,8 @@ impl Dossier {
             let holds = |id: &str| rubric.items.iter().any(|item| item.id == id);
             seals.retain(|id| holds(id) || archive.sealed.iter().any(|sealed| sealed == id));
         }
-        Ok(Self { coverage, seals, archives: Archive::history(project)? })
+        let orphans = seal::orphans(project)?;
+        Ok(Self { coverage, seals, orphans, archives: Archive::history(project)? })
     }
 }
 
@@ -62,6 +64,8 @@ pub(crate) struct Scrutiny {
     /// How much of the source the items ask about. Null without `source.files`.
     coverage: Option<Coverage>,
     predictions: Predictions,
+    #[serde(skip)]
+    orphans: Vec<Objection>,
     /// The archived versions of this rubric, oldest first, as they were recorded.
     archives: Vec<Milestone>,
 }
@@ -69,17 +73,18 @@ pub(crate) struct Scrutiny {
 impl Scrutiny {
     /// `verdicts` may be those of some items only.
     pub(crate) fn of(subject: &Subject, verdicts: &[Verdict]) -> Result<Self> {
-        let Dossier { coverage, seals, archives } = subject.dossier.clone();
+        let Dossier { coverage, seals, orphans, archives } = subject.dossier.clone();
         Ok(Self {
             coverage,
             predictions: Predictions::of(&subject.rubric, &seals, verdicts),
+            orphans,
             archives,
         })
     }
 
     pub(crate) fn objections(&self) -> Vec<Objection> {
         let coverage = self.coverage.iter().filter_map(Coverage::objection);
-        coverage.chain(self.predictions.objections()).collect()
+        coverage.chain(self.predictions.objections()).chain(self.orphans.clone()).collect()
     }
 
     /// Adds what does not block to the text report.

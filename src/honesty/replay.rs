@@ -1,7 +1,7 @@
 //! Runs an archived rubric on its own commit again, and compares.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use owo_colors::OwoColorize;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Archive;
 use super::recalled::Recalled;
-use crate::git::Repository;
+use crate::git::{self, Repository};
 use crate::judge::{Outcome, Verdict};
 use crate::probe::Settings;
 use crate::project::Project;
@@ -47,8 +47,14 @@ impl Replay {
         let commit = Repository::open(root)?.commit(&archive.commit).with_context(|| {
             format!("{name} was measured on a commit that this clone lacks (`git fetch origin {}` may get it)", archive.commit)
         })?;
-        let rubric = folder.join(&archive.rubric);
-        let user = Project { root: root.to_owned(), rubric, reports: Vec::new(), redirect: None };
+        // The root and the rubrics may have been moved since.
+        let top = git::checkout_top(root).unwrap_or(root);
+        let then = |recorded: &Option<PathBuf>, today: &Path| -> PathBuf {
+            recorded.as_ref().map_or(today.to_owned(), |path| top.join(path).components().collect())
+        };
+        let rubric = then(&archive.folder, folder).join(&archive.rubric);
+        let root = then(&archive.root, root);
+        let user = Project { root, rubric, reports: Vec::new(), redirect: None };
         let rubric = Rubric::parse(text.into_bytes(), &user.rubric_name())?;
         let scratch = Scratch::new(&user, Origin::Commit(commit.clone()))?;
         let mut subject = scratch.subject(rubric)?;

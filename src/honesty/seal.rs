@@ -1,7 +1,8 @@
 //! Questions that were written down, with a prediction, before anyone measured them.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use super::likeness::{fills_in, same_words};
 use super::recalled::Recalled;
 use crate::judge::Verdict;
 use crate::project::Project;
+use crate::report::Objection;
 use crate::rubric::{Expect, Item, Predict};
 use crate::stored::{self, Record};
 use crate::text::quoted;
@@ -96,6 +98,42 @@ impl Seal {
                 != (self.predict == Predict::Pass)
         })
     }
+}
+
+/// Seals beside the rubric whose own rubric is gone. Else a new file name would withdraw them unseen.
+pub(super) fn orphans(project: &Project) -> Result<Vec<Objection>> {
+    let (own, beside) = (project.state_folder(FOLDER), project.rubric.with_file_name(""));
+    let sealed = beside.join(FOLDER);
+    if !sealed.is_dir() {
+        return Ok(Vec::new());
+    }
+    let names = |folder: &Path| -> Result<BTreeSet<PathBuf>> {
+        let listed = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
+        listed.with_context(|| format!("cannot list {}", project.name_of(folder)))
+    };
+    let rubrics = names(&beside)?;
+    let has_rubric = |folder: &PathBuf| {
+        rubrics.iter().any(|rubric| rubric.is_file() && rubric.file_stem() == folder.file_name())
+    };
+    let mut objections = Vec::new();
+    for folder in names(&sealed)?.iter().filter(|it| **it != own && !has_rubric(it)) {
+        let name = project.name_of(folder);
+        let files = stored::files_in(folder).with_context(|| format!("cannot list {name}"))?;
+        if files.iter().any(|file| Seal::read(file, &name).is_ok()) {
+            objections.push(Objection {
+                id: name.clone(),
+                outcome: "withdrawn",
+                summary: format!("{} holds the seals of a rubric that is gone", quoted(&name)),
+                why: "A sealed question stays, whatever its rubric is called.".to_owned(),
+                how: format!(
+                    "If that rubric became this one, move them to {}.",
+                    quoted(&project.name_of(&own))
+                ),
+                line: 1,
+            });
+        }
+    }
+    Ok(objections)
 }
 
 /// A rubric's seals, by id.

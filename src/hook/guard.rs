@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Hook;
-use crate::gate::{Protected, Reason, Terms, follow};
+use crate::gate::{Protected, Reason, Terms};
 use crate::git::Repository;
+use crate::links::{follow, real};
 use crate::text::quoted;
 
 /// What could turn a hook off, in a project or in the user's home. Each may be a folder.
@@ -93,12 +94,6 @@ pub(super) fn readings(written: &str, cwd: &Path) -> Result<Vec<PathBuf>> {
         places.extend([real(&path)?, real(&plain)?, plain]);
     }
     Ok(places)
-}
-
-/// Where a path leads on disk and, if it exists, in the letter case that it has there.
-pub(super) fn real(path: &Path) -> Result<PathBuf> {
-    let place = follow(path, &mut |place| place.read_link().ok())?;
-    Ok(place.canonicalize().unwrap_or(place))
 }
 
 fn is_setting(place: &Path) -> bool {

@@ -1,19 +1,21 @@
 //! Marking a feature done takes a green gate. A red mark is refused beforehand where the tool
 //! says what it will write, and undone afterwards where it does not.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::guard::{readings, real};
+use super::guard::readings;
 use super::payload::{Draft, Tool};
-use super::{Answer, Hook};
+use super::{Answer, Hook, layout};
 use crate::atomic;
 use crate::gate::{FeatureList, Reason, Request};
+use crate::links::real;
 use crate::rubric::Features;
 use crate::search::read_text;
-use crate::text::quoted;
+use crate::text::{decode, quoted};
 
 impl Hook<'_> {
     pub(super) fn check_draft(&self, paths: &[String], draft: Option<&Draft>) -> Answer {
@@ -88,20 +90,21 @@ fn mark_reason(keys: &Features, marks: &[String], outcome: &str) -> Reason {
     )
 }
 
-/// Gives each mark its committed status back, or an open one, and keeps every other edit.
+/// Gives each mark its committed status back, or an open one, and keeps every other byte.
 fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) -> Result<()> {
-    let text = read_text(file)?;
-    let (list, mut whole) =
-        (FeatureList::parse(keys, &text)?, serde_json::from_str::<Value>(&text)?);
+    let bytes = fs::read(file)?;
+    let list = FeatureList::parse(keys, &decode(bytes.clone()))?;
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|it| decode(it.into_bytes()));
     for feature in list.0.iter().filter(|feature| marks.contains(&feature.id)) {
         let old = before.get(&feature.id).map_or(&[][..], |old| &old.statuses);
         for (pointer, status) in &feature.statuses {
             let field = pointer.rsplit('/').next();
             let old = old.iter().find(|(old, _)| old.rsplit('/').next() == field);
-            let open = if status.is_boolean() { false.into() } else { keys.open_word().into() };
-            let status = whole.pointer_mut(pointer).context("the list changed meanwhile")?;
-            *status = old.map_or(open, |(_, old)| old.clone());
+            let open: Value =
+                if status.is_boolean() { false.into() } else { keys.open_word().into() };
+            let place = layout::place_of(&text, pointer).context("the list is not plain JSON")?;
+            text.replace_range(place, &old.map_or(&open, |(_, old)| old).to_string());
         }
     }
-    atomic::replace_all(&[(file, &super::layout::like(&text, &whole)?)])
+    atomic::replace_all(&[(file, &text)])
 }

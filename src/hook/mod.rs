@@ -189,7 +189,7 @@ fn has_other_staged_content(root: &Path) -> Result<bool> {
     let staged = Staged::of(root)?;
     let is_committed = Revision::commit(root, "HEAD")
         .map_or(staged.is_empty(), |head| staged.holds_the_same_as(&head));
-    Ok(!is_committed && !staged.equals_working_tree())
+    Ok(!is_committed && staged.difference().is_some())
 }
 
 /// Reads any bytes as an event of each harness, and as a shell command.

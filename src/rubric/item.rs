@@ -119,7 +119,7 @@ impl FromYaml for Item {
             let id = keys.required::<Label>("id");
             let (claim, probe) = (keys.required("claim"), keys.required("probe"));
             let (section, expect) = (keys.prose("section"), keys.or_default("expect"));
-            let tags = keys.or_default::<Vec<Label>>("tags").into_iter().map(|tag| tag.0).collect();
+            let tags = read_tags(keys);
             let feature = keys.optional::<Label>("feature").map(|feature| feature.0);
             let [rationale, gap_note, why, how] =
                 ["rationale", "gap_note", "why", "how"].map(|key| keys.prose(key));
@@ -147,4 +147,11 @@ impl FromYaml for Item {
             })
         })
     }
+}
+
+/// `tags: fast, slow` is two tags. As one, `gate fast` would quietly leave the item out.
+pub(super) fn read_tags(keys: &Keys<'_>) -> Vec<String> {
+    let written = keys.or_default::<Vec<Label>>("tags");
+    let tags = written.iter().flat_map(|tags| tags.0.split(',')).map(str::trim);
+    tags.filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
 }

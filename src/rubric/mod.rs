@@ -6,7 +6,7 @@ mod item;
 mod review;
 mod source;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -105,31 +105,39 @@ impl Rubric {
     }
 
     /// The items that any of the ids or tags select, in rubric order. Each must select something.
-    pub(crate) fn select(&self, selectors: &[String]) -> Result<Vec<Arc<Item>>> {
-        let labels = || self.items.iter().flat_map(|item| item.labels());
-        if let Some(idle) =
-            selectors.iter().find(|selector| !labels().any(|label| label == *selector))
-        {
-            let hint =
-                nearest(idle, labels()).map(|label| format!("; did you mean {}?", quoted(label)));
-            bail!(
-                "no item in {} has the id or tag {}{}",
-                self.name,
-                quoted(idle),
-                hint.unwrap_or_default()
-            );
-        }
-        let is_selected =
-            |item: &&Arc<Item>| item.labels().any(|label| selectors.iter().any(|it| it == label));
+    pub(crate) fn select(&self, typed: &[String]) -> Result<Vec<Arc<Item>>> {
+        let selectors = self.among(self.item_labels().collect(), typed)?;
+        let is_selected = |item: &&Arc<Item>| item.labels().any(|label| selectors.contains(label));
         Ok(self.items.iter().filter(is_selected).cloned().collect())
     }
 
-    /// Each id or tag must select an item or a review.
-    pub(crate) fn require_labels(&self, selectors: &[String]) -> Result<()> {
-        let of_reviews: Vec<&str> = self.guard.reviews.iter().flat_map(Review::labels).collect();
-        let mut of_items = selectors.to_vec();
-        of_items.retain(|selector| !of_reviews.contains(&selector.as_str()));
-        self.select(&of_items).map(drop)
+    /// The ids and tags that were typed. Each must select an item or a review.
+    pub(crate) fn selectors<'t>(&self, typed: &'t [String]) -> Result<BTreeSet<&'t str>> {
+        let of_reviews = self.guard.reviews.iter().flat_map(Review::labels);
+        self.among(self.item_labels().chain(of_reviews).collect(), typed)
+    }
+
+    fn item_labels(&self) -> impl Iterator<Item = &str> {
+        self.items.iter().flat_map(|item| item.labels())
+    }
+
+    /// A comma separates, unless it is part of an id.
+    fn among<'t>(&self, labels: BTreeSet<&str>, typed: &'t [String]) -> Result<BTreeSet<&'t str>> {
+        let parts = |word: &'t String| {
+            let is_one = labels.contains(word.trim());
+            word.split(move |it| it == ',' && !is_one).map(str::trim)
+        };
+        let selectors: BTreeSet<&str> = typed.iter().flat_map(parts).collect();
+        let Some(idle) = selectors.iter().find(|it| !labels.contains(*it)) else {
+            return Ok(selectors);
+        };
+        let hint = nearest(idle, labels).map(|label| format!("; did you mean {}?", quoted(label)));
+        bail!(
+            "no item in {} has the id or tag {}{}",
+            self.name,
+            quoted(idle),
+            hint.unwrap_or_default()
+        )
     }
 
     pub(crate) fn item(&self, id: &str) -> Result<&Arc<Item>> {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::item::read_tags;
 use crate::path::RootPath;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty, keyword};
 
@@ -83,7 +84,7 @@ impl FromYaml for Review {
                 )),
             };
             let by = keys.optional("by");
-            let tags = keys.or_default::<Vec<Label>>("tags").into_iter().map(|tag| tag.0).collect();
+            let tags = read_tags(keys);
             let feature = keys.optional::<Label>("feature").map(|feature| feature.0);
             Ok(Self {
                 id: id?.0,

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser};
 
-use crate::support::{Project, RUBRIC, grep, has, item, lacks};
+use crate::support::{Project, RUBRIC, column, grep, has, item, lacks};
 
 const SOURCE: (&str, &str) = ("src/a.py", "needle = 1\n");
 
@@ -98,6 +98,18 @@ fn only_gives_a_partial_report_without_a_verdict() {
 }
 
 #[test]
+fn a_comma_separates_tags_and_may_be_part_of_an_id() {
+    let project = Project::new();
+    let probe = "{type: file, path: rubrics}";
+    let odd = format!("  - {{id: 'a,b', claim: C, probe: {probe}}}\n");
+    project.rubric(&[odd, item("c", probe, "tags: 'fast, slow'")]);
+    for (only, id) in [("a,b", "a,b"), ("slow", "c"), ("c, fast", "c")] {
+        assert_eq!(column(&project.audit(&["--only", only])["results"], "id"), [id]);
+        has(&project.run(&["gate", only]).exits(0).out, &["required 1 of 2"]);
+    }
+}
+
+#[test]
 fn the_same_observations_give_the_same_bytes_from_anywhere() {
     let project = mixed();
     let first = project.run(&[]).exits(0).out;
@@ -177,6 +189,13 @@ fn colour_is_for_terminals_that_want_it() {
 }
 
 #[test]
+fn a_backtick_in_a_files_name_opens_no_code_span() {
+    let project = Project::with(&[("src/a`b.py", "needle = 1\n")]);
+    let markdown = project.rubric(&[item("a", &grep("needle"), "")]).run(&[]).exits(0).out;
+    has(&markdown, &[r"<code>src/a\`b.py:1</code>: `needle = 1`"]);
+}
+
+#[test]
 fn out_follows_the_extension_and_writes_several_reports_from_one_run() {
     let project = Project::new();
     project.rubric(&[item("a", "{type: command, run: 'printf x >> ../runs'}", "")]);
@@ -219,6 +238,9 @@ fn a_refused_run_loses_no_file() {
     for more in [
         ["--out", RUBRIC],
         ["--out", "alias.md"],
+        ["--out", "nowhere/../rubrics/r.yml"],
+        ["--out", "rubrics/sealed/r/a.json"],
+        ["--out", "-"],
         ["--out", "src"],
         ["--out", "src/a.py/x.md"],
         ["--template", "t.j2"],

@@ -147,6 +147,16 @@ fn the_root_is_found_from_any_folder() {
 }
 
 #[test]
+fn a_package_called_rubrics_hides_no_rubric() {
+    let rubric = format!("items:\n{}", item("a", "{type: symbol, name: LIMIT, paths: .}", ""));
+    let project =
+        Project::with(&[("rubrics/a.py", "LIMIT = 1\n"), ("docs/rubrics/r.yml", &rubric)]);
+    project.commit();
+    project.run(&["--gate"]).exits(0);
+    project.run(&["gate", "--trusted", "HEAD"]).exits(0);
+}
+
+#[test]
 fn the_search_for_a_rubric_stays_in_the_checkout() {
     let rubric = format!("items:\n{}", item("a", &grep("needle"), ""));
     let project = Project::with(&[SOURCE, ("../rubrics/theirs.yml", &rubric)]);

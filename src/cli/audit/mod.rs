@@ -7,22 +7,22 @@ use std::num::NonZeroUsize;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::{Exit, Place, console};
 use crate::audit::Subject;
-use crate::git;
 use crate::project::Project;
 use crate::render::{Format, Template, terminal};
 use crate::report::{Report, Timings};
+use crate::{git, links};
 use delivery::Delivery;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Audit")]
 pub(super) struct Options {
     /// Measure only these items. The report is then partial, and has no verdict
-    #[arg(long, value_name = "ID_OR_TAG", value_delimiter = ',', conflicts_with = "gate")]
+    #[arg(long, value_name = "ID_OR_TAG", conflicts_with = "gate")]
     only: Vec<String>,
     /// [default: by the extension of --out; else text at a terminal and markdown otherwise]
     #[arg(long)]
@@ -56,8 +56,7 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = Subject::load(Project { reports: self.out.clone(), ..place.project()? })?;
-        self.refuse_to_overwrite(&subject.project.rubric, "the rubric")?;
-        self.template.iter().try_for_each(|file| self.refuse_to_overwrite(file, "the template"))?;
+        self.out.iter().try_for_each(|out| self.refuse_to_overwrite(out, &subject))?;
         let template = self.template.as_deref().map(Template::load).transpose()?;
 
         let report = self.audit(&subject)?;
@@ -89,23 +88,32 @@ impl Options {
         }
     }
 
-    fn refuse_to_overwrite(&self, input: &Path, what: &str) -> Result<()> {
-        let identity = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
-        match self
-            .out
-            .iter()
-            .find(|out| identity(out).is_some_and(|out| Some(out) == identity(input)))
-        {
-            Some(out) => bail!("--out {} would overwrite {what}", out.display()),
-            None => Ok(()),
+    fn refuse_to_overwrite(&self, out: &Path, subject: &Subject) -> Result<()> {
+        if out == Path::new("-") {
+            bail!("--out takes a file; leave it out to print the report");
         }
+        let Subject { project, rubric, .. } = subject;
+        let place = links::real(out).with_context(|| format!("cannot write {}", out.display()))?;
+        let identity = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
+        let sources = rubric.source.files.iter().map(|file| project.root.join(file.as_path()));
+        let inputs = [(project.rubric.clone(), "the rubric")]
+            .into_iter()
+            .chain(self.template.clone().map(|file| (file, "the template")))
+            .chain(sources.map(|file| (file, "the rubric's source")))
+            .chain(project.stored_paths().into_iter().map(|it| (it, "a seal, review or archive")));
+        for (input, what) in inputs {
+            if place.starts_with(&input)
+                || identity(&place).is_some_and(|it| Some(it) == identity(&input))
+            {
+                bail!("--out {} would overwrite {what}", out.display());
+            }
+        }
+        Ok(())
     }
 
     fn audit(&self, subject: &Subject) -> Result<Report> {
         let mut settings = console::settings(self.no_exec);
         settings.jobs = self.jobs.unwrap_or(settings.jobs);
-        let only: Vec<String> =
-            self.only.iter().map(|selector| selector.trim().to_owned()).collect();
-        subject.audit(&only, &settings)
+        subject.audit(&self.only, &settings)
     }
 }

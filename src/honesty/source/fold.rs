@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use memchr::memmem::Finder;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::document::is_blank;
 
@@ -22,7 +24,7 @@ impl Folded {
         while let Some((at, character)) = characters.next() {
             // Nobody can tell whether a hyphen at the end of a line belongs to its word.
             let joins_letters = character == '-'
-                && folded.text.ends_with(char::is_alphabetic)
+                && folded.text.ends_with(|it: char| it.is_alphabetic() || is_combining_mark(it))
                 && characters.peek().is_some_and(|(_, next)| next.is_alphabetic());
             if !joins_letters {
                 folded.text.push(character);
@@ -62,6 +64,6 @@ fn fold(character: char) -> impl Iterator<Item = char> {
         'ς' => Some("σ"),
         _ => is_blank(character).then_some(""),
     };
-    let kept = replacement.is_none().then(|| character.to_lowercase());
+    let kept = replacement.is_none().then(|| character.to_lowercase().nfd());
     replacement.unwrap_or_default().chars().chain(kept.into_iter().flatten())
 }

@@ -149,6 +149,16 @@ fn slides_and_notes_have_headings_too() {
     assert_eq!(titles("notes", notes, Units::Headings), ["Goals", "Exits"]);
 }
 
+#[test]
+fn an_accent_is_the_same_however_it_is_composed() {
+    let forms = ["Un caf\u{E9} ya", "Un cafe\u{301} ya"];
+    for source in forms {
+        let taxonomy = split("a.md", &format!("# A\n\n{source}.\n"), Units::Headings);
+        assert!(forms.iter().all(|quote| taxonomy.find(quote).is_some()), "{source}");
+        assert!(taxonomy.find("un cafe ya").is_none());
+    }
+}
+
 fn any_document() -> impl Strategy<Value = String> {
     const PIECES: &[&str] = &[
         "\n", "\n\n", "\x0c", " ", "   ", "# ", "- ", "1. ", "•", "```", "**", "-", ". ", "a",

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use super::{Call, from, shell_line};
 use crate::atomic;
 use crate::git::{self, Repository};
-use crate::hook::guard::real;
+use crate::links::real;
 
 /// A merge that makes a commit does not run `pre-commit`.
 pub(in crate::hook) const GIT_HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
@@ -28,7 +28,7 @@ if [ -x "$0.before-rubric-audit" ]; then exec "$0.before-rubric-audit"; fi
 "#;
 
 pub(in crate::hook) fn hooks_folder(root: &Path) -> Result<PathBuf> {
-    real(&root.join(Repository::open(root)?.ask(&["rev-parse", "--git-path", "hooks"])?))
+    Ok(real(&root.join(Repository::open(root)?.ask(&["rev-parse", "--git-path", "hooks"])?))?)
 }
 
 /// The top of the checkout, where git runs a hook, and the hooks' files.
@@ -107,11 +107,10 @@ pub(super) fn install(call: &Call) -> Result<Vec<PathBuf>> {
         let existing = Script::read(file)?;
         let is_new = existing.is_none();
         if is_new && file.symlink_metadata().is_ok() {
-            let aside = file.with_extension(ASIDE);
-            if aside.symlink_metadata().is_ok() {
-                bail!("{} is in the way; move it first", aside.display());
+            if let Some(earlier) = moved_aside(file) {
+                bail!("{} is in the way; move it first", earlier.display());
             }
-            rename(file, &aside)?;
+            rename(file, &file.with_extension(ASIDE))?;
         }
         let mut script = existing.unwrap_or(Script { theirs: BLANK.into(), gates: Vec::new() });
         script.remove_gate(top, &call.project.root)?;
@@ -125,6 +124,11 @@ pub(super) fn install(call: &Call) -> Result<Vec<PathBuf>> {
     Ok(files.into())
 }
 
+/// The hook that `file` took the place of, if any.
+pub(super) fn moved_aside(file: &Path) -> Option<PathBuf> {
+    Some(file.with_extension(ASIDE)).filter(|aside| aside.symlink_metadata().is_ok())
+}
+
 pub(super) fn uninstall(root: &Path) -> Result<Vec<PathBuf>> {
     let (top, files) = places(root)?;
     let mut changed = Vec::new();
@@ -133,10 +137,9 @@ pub(super) fn uninstall(root: &Path) -> Result<Vec<PathBuf>> {
         if !script.remove_gate(top, root)? {
             continue;
         }
-        let aside = file.with_extension(ASIDE);
         if !script.gates.is_empty() || script.theirs != BLANK {
             script.write(&file)?;
-        } else if aside.symlink_metadata().is_ok() {
+        } else if let Some(aside) = moved_aside(&file) {
             rename(&aside, &file)?;
         } else {
             fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;

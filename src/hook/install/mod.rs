@@ -12,9 +12,9 @@ use anyhow::{Context, Result, bail};
 pub(super) use git::{GIT_HOOKS, hooks_folder};
 
 use super::Harness;
-use super::guard::real;
 use crate::gate::Request;
 use crate::git::Repository;
+use crate::links::real;
 use crate::project::{self, Project};
 
 const PROGRAM: &str = "rubric-audit";
@@ -61,7 +61,7 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
     };
     let trusted = request.trusted.as_ref().map(pin).transpose()?;
     let terms = Request { trusted: trusted.clone(), ..request.clone() }.terms()?;
-    terms.rubric.require_labels(&request.selectors)?;
+    terms.rubric.selectors(&request.selectors)?;
     let pinned = trusted.iter().flat_map(|commit| ["--trusted".to_owned(), commit.clone()]);
     let demand: Vec<String> = request.selectors.iter().cloned().chain(pinned).collect();
     let call = Call { harness, project: terms.project, demand };
@@ -74,6 +74,12 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
     };
     let mut lines: Vec<String> =
         files.iter().map(|file| format!("installed in {}", from(root, file))).collect();
+    lines.extend(files.iter().filter_map(|file| git::moved_aside(file)).map(|aside| {
+        let aside = from(root, &aside);
+        format!(
+            "warning: the earlier hook now runs as {aside}; see that it does not go by its name"
+        )
+    }));
     lines.push(match &trusted {
         Some(commit) => format!("trusting {commit}; install again to trust a later commit"),
         None => "warning: without --trusted, nothing notices a check that a script edits".into(),

@@ -99,7 +99,10 @@ pub(super) fn install(call: &Call) -> Result<PathBuf> {
         [(before, &of_tools), (after, &of_tools), (stop, &json!({"hooks": [handler]}))]
     {
         settings.add(event, group.clone()).with_context(|| {
-            format!("`hooks.{event}` in {} is not a list", from(root, &settings.file))
+            format!(
+                "`hooks` in {} is not an object with a list under `{event}`",
+                from(root, &settings.file)
+            )
         })?;
     }
     settings.save()

@@ -19,7 +19,7 @@ const COMMIT_OPTIONS_WITH_VALUE: &[&str] = &[
     "--trailer",
 ];
 const STAGERS: &[&str] =
-    &["add", "apply", "checkout", "mv", "reset", "restore", "rm", "stage", "stash", "update-index"];
+    &["add", "apply", "checkout", "reset", "restore", "stage", "stash", "update-index"];
 const CONFIG_READERS: &[&str] = &["get", "--get", "--get-all", "--get-regexp"];
 
 impl Reader<'_> {
@@ -47,11 +47,16 @@ impl Reader<'_> {
         let rest = words.as_slice();
         aliases.extend(self.aliases.iter().map(|(name, expansion)| (&**name, &**expansion)));
         match subcommand {
+            "commit" if rest == ["--help"] || rest == ["-h"] => {}
             "commit" => self.commit(rest),
             "commit-tree" => self.evades("git commit-tree"),
             "config" => self.config(rest),
             "am" | "merge" | "pull" | "push" | "rebase" => {
                 rest.iter().filter(|word| is_no_verify(word)).for_each(|word| self.evades(word));
+            }
+            "rm" | "mv" => {
+                self.effects.stages = true;
+                self.effects.written.extend(rest.iter().filter(|it| !it.starts_with('-')).cloned());
             }
             _ if STAGERS.contains(&subcommand) => self.effects.stages = true,
             _ if subcommand.contains(['$', '`']) => self.commit(rest),

@@ -7,11 +7,13 @@ mod git;
 mod syntax;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use syntax::Script;
 
 /// Scripts within scripts, as under `sh -c`.
 const MOST_SCRIPTS: usize = 200;
+const MOST_FOLDERS: usize = 8;
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "fish", "pwsh", "powershell"];
 /// Programs that run their arguments.
 const WRAPPERS: &[&str] = &[
@@ -40,12 +42,19 @@ struct Reader<'a> {
     effects: Effects,
     aliases: &'a BTreeMap<String, String>,
     unread: Vec<String>,
+    /// Where each `cd` so far has led, from the folder that the script starts in.
+    folders: Vec<PathBuf>,
 }
 
 impl Effects {
     /// `aliases` are git's, by name.
     pub(super) fn of(script: &str, aliases: &BTreeMap<String, String>) -> Self {
-        let mut reader = Reader { effects: Self::default(), aliases, unread: vec![script.into()] };
+        let mut reader = Reader {
+            effects: Self::default(),
+            aliases,
+            unread: vec![script.into()],
+            folders: Vec::new(),
+        };
         let mut settings = Vec::new();
         for _ in 0..MOST_SCRIPTS {
             let Some(text) = reader.unread.pop() else { break };
@@ -55,6 +64,12 @@ impl Effects {
             settings.extend(script.assignments.into_iter().chain(script.commands.concat()));
         }
         let mut effects = reader.effects;
+        // Which write comes after which `cd` is not followed.
+        let places = |file: &String| -> Vec<String> {
+            let elsewhere = reader.folders.iter().map(|folder| folder.join(file));
+            elsewhere.map(|place| place.to_string_lossy().into_owned()).collect()
+        };
+        effects.written.extend(effects.written.iter().flat_map(places).collect::<Vec<_>>());
         if !reader.unread.is_empty() {
             effects.evasion = Some("it holds too many scripts within scripts to be read".into());
         }
@@ -87,6 +102,10 @@ impl Reader<'_> {
         match program(first) {
             "git" => self.git(arguments),
             "git-commit" => self.git(&[&["commit".to_owned()], arguments].concat()),
+            "cd" | "pushd" if self.folders.len() < MOST_FOLDERS => {
+                let from = self.folders.last().cloned().unwrap_or_default();
+                self.folders.extend(operands().next().map(|to| from.join(to)));
+            }
             "eval" => self.unread.push(arguments.join(" ")),
             "rubric-audit" => self.ourselves(arguments),
             "sed" | "perl" if has_flag('i') || arguments.iter().any(|it| it == "--in-place") => {

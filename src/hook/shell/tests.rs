@@ -87,6 +87,7 @@ fn words_about_commits_are_no_commit() {
         "git log -n 1 --grep commit",
         "git config --get core.hooksPath",
         "git config core.hooksPath",
+        "git commit --help",
         "# git commit -n",
         "cat <<EOF\ngit commit -n\nEOF",
         "",
@@ -97,9 +98,12 @@ fn words_about_commits_are_no_commit() {
 
 #[test]
 fn plain_writes_are_seen() {
-    for script in ["echo >a", "echo >>'a'", "rm -f a", "cp b a", "ls | tee a", "sudo sed -i a"] {
+    for script in
+        ["echo >a", "echo >>'a'", "rm -f a", "cp b a", "ls | tee a", "sudo sed -i a", "git rm -f a"]
+    {
         assert_eq!(effects(script).written, ["a"], "{script}");
     }
+    assert_eq!(effects("cd b; cd c && rm a").written, ["a", "b/a", "b/c/a"]);
     assert_eq!(effects("cat <a; sed s/x/y/ a").written, [""; 0]);
 }
 

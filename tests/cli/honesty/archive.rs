@@ -150,3 +150,23 @@ fn a_source_that_git_ignores_is_read_where_it_is() {
     );
     project.run(&["replay", "v1"]).exits(0);
 }
+
+#[test]
+fn a_report_overwrites_no_archive_and_no_source() {
+    let project = project();
+    project.write("talk.md", "# Goals\n\nHave one.\n");
+    archive(project.rubric_with("source: {files: talk.md}\n", &[item("a", YES, "")]), "v1");
+    for file in [COPY, RECORD, "talk.md"] {
+        has(&project.run(&["--out", file]).exits(2).err, &["would overwrite"]);
+    }
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_replay_goes_by_where_things_were() {
+    let project = project();
+    project.rubric(&[item("a", YES, "predict: pass")]).run(&["challenge"]).exits(0);
+    archive(&project, "v1");
+    project.shell("mkdir -p app/docs; git mv src app; git mv rubrics app/docs").exits(0);
+    has(&project.shell("cd app; rubric-audit replay v1").exits(0).out, &["1/1", "reproduced"]);
+}

@@ -169,3 +169,11 @@ fn a_question_runs_once_on_each_tree_and_never_under_no_exec() {
     project.run(&["diff", "HEAD"]).exits(0);
     assert_eq!(project.read("../log"), "\n\n");
 }
+
+#[test]
+fn a_faulty_rubric_of_the_past_is_not_taken_for_todays() {
+    let project = project();
+    project.rubric(&[item("a", YES, "bogus: 1")]).commit();
+    let refusal = project.rubric(&[item("a", YES, "")]).run(&["diff", "HEAD"]).exits(2);
+    has(&refusal.err, &["`bogus`", "cannot compare with HEAD"]);
+}

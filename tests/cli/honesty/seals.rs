@@ -147,3 +147,15 @@ fn with_nothing_to_seal_it_shows_where_to_look() {
     lacks(&help, &["Goals", "tested", "failing"]);
     assert!(!project.path("rubrics/sealed").exists());
 }
+
+#[test]
+fn a_new_file_name_withdraws_nothing() {
+    let project = sealed(NO, "predict: pass");
+    project.write("rubrics/new.yml", format!("items:\n{}", item("easy", YES, "")));
+    project.write("rubrics/sealed/notes/data.json", "{}");
+    project.run(&["gate", "--rubric", "rubrics/new.yml"]).exits(0);
+    std::fs::remove_file(project.path(RUBRIC)).unwrap();
+    has(&project.run(&["gate"]).exits(1).out, &["`rubrics/sealed/r`", "`rubrics/sealed/new`"]);
+    let moved = project.shell("mv rubrics/sealed/r rubrics/sealed/new; rubric-audit gate");
+    has(&moved.exits(1).out, &["error: q: the sealed question"]);
+}

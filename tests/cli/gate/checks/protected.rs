@@ -185,10 +185,26 @@ fn files_are_compared_before_and_after_the_probes() {
 }
 
 #[test]
-fn a_new_file_that_configures_pytest_blocks_and_an_old_one_is_the_owners_to_protect() {
-    let files = [("pyproject.toml", "[tool.pytest.ini_options]\n")];
-    tampering(PROTECT, &files, "echo '[pytest]' >tox.ini", &["tox.ini"]);
-    tampering(PROTECT, &files, "echo '[flake8]' >tox.ini; echo >>pyproject.toml", &[]);
+fn of_a_file_that_serves_other_tools_too_only_the_runners_part_is_protected() {
+    let files = [
+        ("pyproject.toml", "[tool.pytest.ini_options]\nxfail_strict = true\n"),
+        ("setup.cfg", "[flake8]\na = 1\n[tool:pytest]\nb = 1\n"),
+        ("package.json", r#"{"version": "1", "jest": {"bail": 0}}"#),
+    ];
+    for (script, file) in [
+        ("echo '[pytest]' >tox.ini", "tox.ini"),
+        ("echo 'addopts = \"-p mine\"' >>pyproject.toml", "pyproject.toml"),
+        ("rm pyproject.toml", "pyproject.toml"),
+        ("echo '[' >pyproject.toml", "pyproject.toml"),
+        ("echo 'addopts = -p mine' >>setup.cfg", "setup.cfg"),
+        ("sed -i s/0/1/ package.json", "package.json"),
+    ] {
+        has(&tampering(PROTECT, &files, script, &[file]), &["other options"]);
+    }
+    let others =
+        "echo '[flake8]' >tox.ini; echo '[project]' >>pyproject.toml; sed -i s/1/2/ package.json
+        sed -i 's/a = 1/a = 2/' setup.cfg; printf '\\n[mypy]\\nc = 1\\n' >>setup.cfg";
+    tampering(PROTECT, &files, others, &[]);
 }
 
 #[test]

@@ -78,5 +78,8 @@ fn an_index_that_cannot_be_committed_or_that_changes_blocks() {
 fn a_command_needs_the_working_tree_to_be_what_was_measured() {
     let (project, _) = guarded();
     project.passes(&["--staged", "--", "true"]);
-    has(&project.write(CODE, RED).blocks(&["--staged", "--", "true"]), &["differs from the index"]);
+    has(
+        &project.write(CODE, RED).blocks(&["--staged", "--", "true"]),
+        &["differs from the index: `src/a.py`"],
+    );
 }

@@ -212,13 +212,12 @@ fn an_edit_that_marks_a_red_feature_is_refused_beforehand() {
 }
 
 #[test]
-fn undoing_a_mark_keeps_the_other_edits_and_the_indentation() {
+fn undoing_a_mark_keeps_every_other_byte() {
     let (project, _) = with_features();
     let list = |f2: &str, f3: bool| {
-        let f3 = json!({"id": "f3", "passes": f3});
-        let list =
-            json!([{"id": "f1", "status": "done"}, {"id": "f2", "status": f2, "note": "é"}, f3]);
-        format!("{list:#}\n").replace("  ", "\t")
+        let f2 = format!(r#"{{"id": "f2", "note": "é", "status":"{f2}", "cost": 1.10}}"#);
+        let f3 = format!(r#"{{"id": "f3", "passes": {f3} , "n": 123456789012345678901234567890}}"#);
+        format!("\u{FEFF}[{{\"id\": \"f1\", \"status\": \"done\"}},\r\n\t{f2},\r\n{f3}]")
     };
     project.write(LIST, list("done", false));
     assert_eq!(project.hook(CLAUDE, after("Bash", json!({"command": "ls"}))), None);

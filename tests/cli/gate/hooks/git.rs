@@ -68,7 +68,8 @@ fn an_existing_hook_still_runs_first_and_comes_back_whole() {
         let state = || (project.shell("ls -F .git/hooks").out, project.read(HOOK));
         let original = state();
         for _ in 0..2 {
-            project.run(&["hook", "install", "git"]).exits(0);
+            let told = project.run(&["hook", "install", "git"]).exits(0).out;
+            assert_eq!(told.contains("the earlier hook now runs as"), name.contains("before"));
         }
         project.commit();
         assert_eq!(project.read("../ran"), name);

@@ -28,3 +28,9 @@ pub(crate) fn follow(
     }
     Err(io::Error::other(format!("{} is a loop of links", path.display())))
 }
+
+/// Where a path leads on disk and, if it exists, in the letter case that it has there.
+pub(crate) fn real(path: &Path) -> io::Result<PathBuf> {
+    let place = follow(&std::path::absolute(path)?, &mut |place| place.read_link().ok())?;
+    Ok(place.canonicalize().unwrap_or(place))
+}
