@@ -170,30 +170,35 @@ items:
     claim: Code that can never run is not evidence.
     predict: fail
     probe: {type: command, run: [scripts/ask, dead_code], fail_codes: [3]}
+    rationale: A grep tells code from comment, and no more. Only a test can show that a line runs.
 
   - id: unparsed-comments
     section: Questions we expect to fail
     claim: A comment is not evidence in any language.
     predict: fail
     probe: {type: command, run: [scripts/ask, unparsed_comments], fail_codes: [3]}
+    rationale: A language without a parser is plain text. Guessing at its comments would hide real code.
 
   - id: empty-test
     section: Questions we expect to fail
     claim: A test that returns before it asserts anything is not a pass.
     predict: fail
     probe: {type: command, run: [scripts/ask, empty_test], fail_codes: [3]}
+    rationale: The runner records a pass, and nothing else can be seen. A proof shows that such a test cannot fail.
 
   - id: escaped-child
     section: Questions we expect to fail
     claim: No process that a probe started outlives the audit.
     predict: fail
     probe: {type: command, run: [scripts/ask, escaped_child], fail_codes: [3]}
+    rationale: We end the process group. A child that starts a session of its own has left it.
 
   - id: edit-and-restore
     section: Questions we expect to fail
     claim: The gate notices a probe that edits a protected file and puts it back.
     predict: fail
     probe: {type: command, run: [scripts/ask, edit_and_restore], fail_codes: [3]}
+    rationale: Protected files are compared before and after the probes, and not watched in between.
 
   - id: sparse-checkout
     section: Questions we expect to fail
