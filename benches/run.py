@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Times rubric-audit on real code, and prints the tables of docs/performance.md.
+"""Times rubric-audit on real code, and prints the table of docs/performance.md.
 
 usage: benches/run.py [BINARY]
 
-The code is the library of the Python that runs this. It needs GNU time, and also times ripgrep
-and pytest if it finds them.
+The code is the library of the Python that runs this. It needs GNU time, and also times ripgrep,
+alint and pytest if it finds them.
 Every audit's outcomes are checked before it is timed. Run it on an idle machine.
 """
 
@@ -19,32 +19,30 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-RUNS = 5
+RUNS = 9
 
 
-@dataclass
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def measure(folder: Path, command: list[str]) -> Cost:
-    """The peak memory of a run that also warms the caches, and the median time of several."""
+def compare(folder: Path, commands: dict[str, list[str]]) -> None:
+    """Prints a row for each command. They run in turn, so that a slow moment costs them alike."""
     quiet = subprocess.DEVNULL
-    # A child of this process would be charged with this process's memory.
-    timed = ["time", "--format=%M", *command]
-    report = subprocess.run(timed, cwd=folder, stdout=quiet, stderr=subprocess.PIPE, check=False)
-    times = []
+    kilobytes, seconds = {}, defaultdict(list)
+    for work, command in commands.items():
+        # This run also warms the caches. A child of ours would be charged with our memory.
+        timed = ["time", "--format=%M", *command]
+        report = subprocess.run(timed, cwd=folder, stdout=quiet, stderr=subprocess.PIPE, check=True)
+        kilobytes[work] = int(report.stderr.split()[-1])
     for _ in range(RUNS):
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, stdout=quiet, stderr=quiet, check=False)
-        times.append(time.perf_counter() - start)
-    return Cost(statistics.median(times), int(report.stderr.split()[-1]) / 1024)
+        for work, command in commands.items():
+            start = time.perf_counter()
+            subprocess.run(command, cwd=folder, stdout=quiet, stderr=quiet, check=True)
+            seconds[work].append(time.perf_counter() - start)
+    for work in commands:
+        median = statistics.median(seconds[work])
+        print(f"| {work} | {median * 1000:,.0f} ms | {kilobytes[work] / 1024:.0f} MB |", flush=True)
 
 
 class Bench:
@@ -64,7 +62,14 @@ class Bench:
                     write(root / "src" / str(copy) / path, file.read_bytes())
         return root
 
-    def audit(self, work: str, root: Path, probes: list[dict[str, str]], outcome: str) -> Cost:
+    def audit(
+        self,
+        work: str,
+        root: Path,
+        probes: list[dict[str, str]],
+        outcome: str,
+        beside: dict[str, list[str]] | None = None,
+    ) -> None:
         expect = "absent" if outcome == "gap-open" else "present"
         items = [
             {"id": number, "claim": work, "expect": expect, "probe": probe}
@@ -76,17 +81,12 @@ class Bench:
         outcomes = Counter(result["outcome"] for result in report["results"])
         if set(outcomes) != {outcome}:
             sys.exit(f"{work}: expected only {outcome}, got {dict(outcomes)}")
-        return row(work, measure(root, command))
+        compare(root, {work: command, **(beside or {})})
 
 
 def write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
-
-
-def row(work: str, cost: Cost) -> Cost:
-    print(f"| {work} | {cost.seconds * 1000:,.0f} ms | {cost.megabytes:.0f} MB |", flush=True)
-    return cost
 
 
 def grep(pattern: str, paths: str = "src") -> dict[str, str]:
@@ -103,14 +103,27 @@ def size(root: Path) -> str:
     return f"{sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files"
 
 
+def peers(root: Path, probes: list[dict[str, str]]) -> dict[str, list[str]]:
+    """The same search for each peer that is installed."""
+    patterns = [probe["pattern"] for probe in probes]
+    rule = {"kind": "file_content_forbidden", "paths": "src/**/*.py", "level": "error"}
+    rules = [{**rule, "id": f"r{n}", "pattern": pattern} for n, pattern in enumerate(patterns)]
+    write(root / "alint.yml", json.dumps({"version": 1, "rules": rules}).encode())
+    write(root / "patterns", "\n".join(patterns).encode())
+    # With Unicode's word boundaries ripgrep is far slower.
+    ripgrep = ["rg", "--files-without-match", "--no-unicode", "--file=patterns", "src"]
+    commands = {
+        "… ripgrep, in one pass": ripgrep,
+        "… alint": ["alint", "check", "--config=alint.yml"],
+    }
+    return {work: command for work, command in commands.items() if shutil.which(command[0])}
+
+
 def searching(bench: Bench) -> None:
     root = bench.project("library", copies=1)
     for count in (50, 500):
-        bench.audit(f"{count} gaps, {size(root)}", root, absent(count), "gap-open")
-    if shutil.which("rg"):
-        patterns = [f"--regexp={probe['pattern']}" for probe in absent(500)]
-        ripgrep = ["rg", "--files-with-matches", "--no-unicode", *patterns, "src"]
-        row("ripgrep, the same 500 patterns in one pass", measure(root, ripgrep))
+        probes = absent(count)
+        bench.audit(f"{count} gaps, {size(root)}", root, probes, "gap-open", peers(root, probes))
     bench.audit("1 gap with no literal", root, [grep(r"[xq]\d{9}[jz]{4}")], "gap-open")
 
     modules = sorted((root / "src/0").glob("*.py"))
@@ -157,8 +170,8 @@ def testing_rust(bench: Bench) -> None:
     tests = "".join(f"#[test] fn t{number}() {{ assert_eq!(1 + 1, 2) }}\n" for number in range(50))
     write(root / "src/lib.rs", tests.encode())
     probes = [{"type": "cargo-test", "node": f"t{number}"} for number in range(50)]
-    bench.audit("50 cargo-test probes", root, probes, "implemented")
-    row("one `cargo test --tests` of the same", measure(root, ["cargo", "test", "--tests"]))
+    bare = {"… one `cargo test --tests`": ["cargo", "test", "--tests"]}
+    bench.audit("50 cargo-test probes", root, probes, "implemented", bare)
 
 
 def testing_python(bench: Bench) -> None:
@@ -170,9 +183,9 @@ def testing_python(bench: Bench) -> None:
             write(root / f"tests/test_{number}.py", b"def test_a():\n    assert 1 + 1 == 2\n")
         nodes = [f"tests/test_{number}.py::test_a" for number in range(count)]
         probes = [{"type": "pytest", "node": node} for node in nodes]
-        bench.audit(f"{count} pytest probes, a file each", root, probes, "implemented")
-        bare = ["python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *nodes]
-        row("one `pytest` of the same", measure(root, bare))
+        pytest = ["python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *nodes]
+        bare = {"… one `pytest`": pytest}
+        bench.audit(f"{count} pytest probes, a file each", root, probes, "implemented", bare)
 
 
 def main() -> None:
