@@ -21,7 +21,7 @@ impl Absences {
     pub(super) fn under(root: &Path) -> Result<Self, String> {
         let top = git::checkout_top(root);
         let mut absences = Self::default();
-        absences.add_submodules(root, top.unwrap_or(root));
+        absences.add_submodules(root, top.unwrap_or(root))?;
         if top.is_some_and(may_be_sparse) {
             let listed = git::output(git::command(root).args(["ls-files", "-z", "-t"])).map_err(
                 |_| "`git ls-files` could not tell what this sparse checkout lacks (run it to see why)",
@@ -35,8 +35,15 @@ impl Absences {
     }
 
     /// Git is not asked, since a downloaded archive has the same empty folders and no `.git`.
-    fn add_submodules(&mut self, root: &Path, checkout: &Path) {
-        let declared = read_text(&checkout.join(".gitmodules")).unwrap_or_default();
+    fn add_submodules(&mut self, root: &Path, checkout: &Path) -> Result<(), String> {
+        let file = checkout.join(".gitmodules");
+        // A folder that cannot be entered is the walk's to report, if it is in scope.
+        if file.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let declared = read_text(&file).map_err(|error| {
+            format!("a .gitmodules could not be read, so a submodule may be missing: {error}")
+        })?;
         let settings = declared.lines().filter_map(|line| line.split_once('='));
         for (_, path) in settings.filter(|(key, _)| key.trim() == "path") {
             let folder = checkout.join(path.trim().trim_matches('"'));
@@ -46,9 +53,10 @@ impl Absences {
                 let inside = folder.strip_prefix(root).ok();
                 self.0.extend(inside.map(|path| (path.to_owned(), Absence::EmptySubmodule)));
             } else {
-                self.add_submodules(root, &folder);
+                self.add_submodules(root, &folder)?;
             }
         }
+        Ok(())
     }
 
     /// Why `target` may stand for more than is on disk, if it may.
@@ -76,9 +84,9 @@ impl Absences {
     }
 }
 
-/// Most checkouts are whole, and telling so takes no process.
+/// Most checkouts are whole, and telling so takes no process. Where it cannot be told, git is asked.
 fn may_be_sparse(top: &Path) -> bool {
     let pointer = fs::read_to_string(top.join(".git")).unwrap_or_default();
     let own = pointer.strip_prefix("gitdir:").map_or(".git", str::trim);
-    top.join(own).join("info/sparse-checkout").exists()
+    top.join(own).join("info/sparse-checkout").try_exists().unwrap_or(true)
 }

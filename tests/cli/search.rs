@@ -203,6 +203,8 @@ fn a_submodule_that_is_not_checked_out_is_not_empty() {
     project.observes(Unknown, "{type: file, path: src/lib/LICENSE}");
     std::fs::remove_dir_all(project.path(".git")).unwrap();
     project.observes(Unknown, &grep("needle"));
+    project.shell("rm .gitmodules; ln -s gone .gitmodules").exits(0);
+    has(&project.observes(Unknown, &grep("needle")), &[".gitmodules could not be read"]);
 }
 
 #[test]
