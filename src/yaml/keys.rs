@@ -1,4 +1,4 @@
-//! Reading a mapping key by key. Whatever nobody asked for is refused.
+//! Reading a mapping key by key. A key that the reader never asks for is refused.
 
 use std::cell::{Cell, RefCell};
 
@@ -93,8 +93,7 @@ impl<'a> Keys<'a> {
         T::from_yaml(self.get(key).filter(|node| !node.is_null())?, self.faults, key).ok()
     }
 
-    /// Words for people, which may be left blank. A probe's keys may not: a blank condition
-    /// would be no condition.
+    /// Optional prose, which may be blank. A probe's keys may not: that would drop a condition.
     pub(crate) fn prose(&self, key: &'static str) -> Option<String> {
         let blank =
             |node: &&Node| node.is_null() || node.text().is_some_and(|t| t.trim().is_empty());

@@ -5,10 +5,14 @@
 
 mod fault;
 mod keys;
+mod node;
+mod strict;
 mod tree;
 mod values;
 
 pub(crate) use fault::{Checked, Fault, Faults, Refusal};
 pub(crate) use keys::Keys;
-pub(crate) use tree::{Node, Span, parse};
+pub(crate) use node::{Content, Node, Shape, Span, Style, Tag};
+pub(crate) use strict::parse;
+pub(crate) use tree::{Limits, Problem, parse_documents};
 pub(crate) use values::{FromYaml, Label, Located, NonEmpty, keyword, list};

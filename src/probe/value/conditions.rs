@@ -1,4 +1,4 @@
-//! What a selected value is held to.
+//! The conditions that a selected value must meet.
 
 use std::cmp::Ordering;
 
@@ -32,8 +32,8 @@ pub(super) struct Conditions {
 
 /// A condition that a value does not meet. The words go on from "`$.a` is `1`, ".
 pub(super) enum Miss {
-    Plain(String),
-    /// It depends on who reads the file.
+    Certain(String),
+    /// The answer depends on which program reads the file.
     Doubtful(String),
 }
 
@@ -62,7 +62,7 @@ impl Conditions {
         Self { equals: equals.map(Node::to_json), matches, min, max: max.map(|max| max.value) }
     }
 
-    /// A condition that is plainly missed decides, whatever is in doubt about the others.
+    /// A condition that is certainly missed decides, whatever is in doubt about the others.
     pub(super) fn check(
         &self,
         selected: &Selected<'_>,
@@ -96,7 +96,7 @@ fn bare<'f>(selected: &Selected<'f>) -> Option<&'f str> {
 }
 
 /// What YAML 1.1 makes of a bare scalar that YAML 1.2 takes for text.
-fn old_reading(text: &str) -> Option<Value> {
+fn yaml_1_1_value(text: &str) -> Option<Value> {
     let digits = text.replace(['_', ':'], "");
     match &*text.to_lowercase() {
         "yes" | "on" => Some(true.into()),
@@ -118,10 +118,10 @@ fn equals(selected: &Selected<'_>, wanted: &Value) -> Result<(), Miss> {
         None => Err(Miss::Doubtful(format!(
             "which may or may not be what {shown} means; spell `equals` as the file does"
         ))),
-        Some(false) => match (bare(selected).and_then(old_reading), wanted) {
+        Some(false) => match (bare(selected).and_then(yaml_1_1_value), wanted) {
             (Some(Value::Number(_)), Value::Number(_)) => Err(ambiguous()),
             (Some(reading), _) if reading == *wanted => Err(ambiguous()),
-            _ => Err(Miss::Plain(format!("not {shown}"))),
+            _ => Err(Miss::Certain(format!("not {shown}"))),
         },
     }
 }
@@ -146,14 +146,16 @@ fn is_same<'f>(
             let is_block = || written().is_none_or(|text| !text.starts_with(['"', '\'']));
             Some(seen == wanted || seen.strip_suffix('\n') == Some(wanted) && is_block())
         }
-        // Only quotes make text of what is spelled as JSON would spell it.
+        // The rubric put it in quotes, as in `'5'`, so it asks for text.
         (_, Value::String(text)) if is_spelled_as_json(text) => Some(false),
         (Value::Number(_), Value::String(text)) if written() == Some(text) => Some(true),
         (Value::Number(seen), Value::String(text)) => number(text)
             .and_then(|it| order(seen, &it))
             .is_none_or(Ordering::is_ne)
             .then_some(false),
-        (Value::Bool(flag), Value::String(text)) if old_reading(text) == Some((*flag).into()) => {
+        (Value::Bool(flag), Value::String(text))
+            if yaml_1_1_value(text) == Some((*flag).into()) =>
+        {
             None
         }
         (Value::Bool(flag), Value::String(text)) => Some(text.to_lowercase() == flag.to_string()),
@@ -184,7 +186,7 @@ fn matches(selected: &Selected<'_>, pattern: &Pattern) -> Result<(), Miss> {
     };
     match pattern.find(text) {
         Ok(Some(_)) => Ok(()),
-        Ok(None) => Err(Miss::Plain(format!("which does not match {}", shown()))),
+        Ok(None) => Err(Miss::Certain(format!("which does not match {}", shown()))),
         Err(why) => Err(Miss::Doubtful(format!("but {why}"))),
     }
 }
@@ -195,16 +197,16 @@ fn within(selected: &Selected<'_>, bound: &Number, beyond: Ordering) -> Result<(
         (Value::Number(seen), _) => order(seen, bound),
         (_, Some(".inf" | "+.inf" | "inf" | "+inf")) => Some(Ordering::Greater),
         (_, Some("-.inf" | "-inf")) => Some(Ordering::Less),
-        (_, Some(text)) if old_reading(text).is_some_and(|it| it.is_number()) => {
+        (_, Some(text)) if yaml_1_1_value(text).is_some_and(|it| it.is_number()) => {
             return Err(ambiguous());
         }
         _ => None,
     };
     match place {
         Some(place) if place != beyond => Ok(()),
-        Some(Ordering::Less) => Err(Miss::Plain(format!("which is below `min: {bound}`"))),
-        Some(_) => Err(Miss::Plain(format!("which is above `max: {bound}`"))),
-        None => Err(Miss::Plain(format!("which is not a number, as `{key}: {bound}` needs"))),
+        Some(Ordering::Less) => Err(Miss::Certain(format!("which is below `min: {bound}`"))),
+        Some(_) => Err(Miss::Certain(format!("which is above `max: {bound}`"))),
+        None => Err(Miss::Certain(format!("which is not a number, as `{key}: {bound}` needs"))),
     }
 }
 
@@ -220,6 +222,6 @@ fn is_valid(selected: &Selected<'_>, schema: &Validator) -> Result<(), Miss> {
         | ValidationErrorKind::Referencing(_) => {
             Miss::Doubtful(format!("but the schema could not be applied{place}: {what}"))
         }
-        _ => Miss::Plain(format!("which breaks the schema{place}: {what}")),
+        _ => Miss::Certain(format!("which breaks the schema{place}: {what}")),
     })
 }

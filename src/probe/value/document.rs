@@ -15,14 +15,14 @@ use crate::text::{one_line, quoted};
 pub(super) const MAX_VALUES: usize = 5_000_000;
 pub(super) const TOO_MANY_VALUES: &str = "it is over the limit of 5,000,000 values";
 
-#[derive(Clone)]
+/// A value, with where it was written.
 pub(super) struct Datum {
     pub(super) value: Value,
     pub(super) origin: Origin,
 }
 
 /// Where a value is in the text. The origins of its members are in the same order as they are.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Origin {
     pub(super) span: Range<usize>,
     /// It or a member has a YAML tag such as `!Ref`, whose meaning only its program knows.
@@ -31,12 +31,12 @@ pub(super) struct Origin {
 }
 
 /// Why a text could not be parsed, and at which byte.
-pub(super) struct Flaw {
+pub(super) struct ParseError {
     pub(super) offset: usize,
     pub(super) why: String,
 }
 
-type Parser = fn(&str) -> Result<Vec<Datum>, Flaw>;
+type Parser = fn(&str) -> Result<Vec<Datum>, ParseError>;
 
 impl Datum {
     pub(super) fn scalar(value: impl Into<Value>, span: Range<usize>) -> Self {
@@ -51,29 +51,15 @@ impl Datum {
         Self::scalar(Map::new(), span)
     }
 
-    /// Adds to a list, or to a mapping under `key`. False if the mapping has that key already.
-    pub(super) fn add(&mut self, key: &str, member: Self) -> bool {
+    /// Adds to a list, or to a mapping under a key that it does not have yet.
+    pub(super) fn add(&mut self, key: &str, member: Self) {
         match &mut self.value {
             Value::Array(list) => list.push(member.value),
-            Value::Object(map) if !map.contains_key(key) => {
-                map.insert(key.to_owned(), member.value);
-            }
-            _ => return false,
+            Value::Object(map) => drop(map.insert(key.to_owned(), member.value)),
+            _ => return,
         }
         self.origin.is_tagged |= member.origin.is_tagged;
         self.origin.members.push(member.origin);
-        true
-    }
-
-    /// The members of a mapping with their keys, or those of a list with empty ones.
-    pub(super) fn into_members(self) -> impl Iterator<Item = (String, Self)> {
-        let members: Vec<_> = match self.value {
-            Value::Object(map) => map.into_iter().collect(),
-            Value::Array(list) => list.into_iter().map(|value| (String::new(), value)).collect(),
-            _ => Vec::new(),
-        };
-        let members = members.into_iter().zip(self.origin.members);
-        members.map(|((key, value), origin)| (key, Self { value, origin }))
     }
 }
 
@@ -121,17 +107,17 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Datum>, String> {
         "json" => ("JSON", json::parse),
         "yml" | "yaml" => ("YAML", yaml::parse),
         "toml" => ("TOML", toml::parse),
-        // YAML would make something of most broken JSON.
+        // Most broken JSON is valid YAML, so guessing would hide the mistake.
         _ if text.trim_start().starts_with('{') => ("JSON", json::parse),
         _ => return guess(text).ok_or_else(|| "is not JSON, YAML or TOML".to_owned()),
     };
-    parser(text).map_err(|Flaw { offset, why }| {
+    parser(text).map_err(|ParseError { offset, why }| {
         let line = Location::at_offset(path, text, offset).line;
         format!("cannot be read as {format}; fix line {line}: {}", one_line(&why))
     })
 }
 
-/// For `Cargo.lock` or `CITATION.cff`. Any text is a YAML scalar, so a scalar proves nothing.
+/// For `Cargo.lock` or `CITATION.cff`. Any text is a YAML scalar, so only lists and mappings count.
 fn guess(text: &str) -> Option<Vec<Datum>> {
     let is_structured = |documents: &Vec<Datum>| {
         !documents.is_empty() && documents.iter().all(|it| !it.origin.members.is_empty())

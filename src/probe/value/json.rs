@@ -7,17 +7,17 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::document::{Datum, Flaw, MAX_VALUES, TOO_MANY_VALUES};
+use super::document::{Datum, MAX_VALUES, ParseError, TOO_MANY_VALUES};
 use crate::text::quoted;
 
-pub(super) fn parse(text: &str) -> Result<Vec<Datum>, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     let progress = Progress { text, bytes: Cell::new(0), values: Cell::new(0) };
     let mut parser = serde_json::Deserializer::from_reader(&progress);
     let document = progress.deserialize(&mut parser).and_then(|it| parser.end().map(|()| vec![it]));
     document.map_err(|error| {
         let why = error.to_string();
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why).to_owned();
-        Flaw { offset: progress.bytes.get().saturating_sub(1), why }
+        ParseError { offset: progress.bytes.get().saturating_sub(1), why }
     })
 }
 

@@ -128,7 +128,7 @@ impl DataValue {
         for selected in file.select(&self.query.path) {
             total += 1;
             match self.conditions.check(&selected, schema.as_ref()) {
-                Err(Miss::Plain(how)) => {
+                Err(Miss::Certain(how)) => {
                     return Ok(Observation::not_found(account(&selected, &format!(", {how}"))));
                 }
                 Err(Miss::Doubtful(why)) => {

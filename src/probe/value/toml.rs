@@ -4,23 +4,24 @@ use serde_json::{Number, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::{Datum, Flaw};
+use super::document::{Datum, ParseError};
 
 /// The parser holds every token and every value at once.
 const MAX_BYTES: usize = 32 << 20;
 
-pub(super) fn parse(text: &str) -> Result<Vec<Datum>, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     if text.len() > MAX_BYTES {
-        return Err(Flaw { offset: MAX_BYTES, why: "it is over the limit of 32 MiB".to_owned() });
+        let why = "it is over the limit of 32 MiB".to_owned();
+        return Err(ParseError { offset: MAX_BYTES, why });
     }
-    let table = DeTable::parse(text).map_err(|error| Flaw {
+    let table = DeTable::parse(text).map_err(|error| ParseError {
         offset: error.span().unwrap_or_default().start,
         why: error.message().to_owned(),
     })?;
     Ok(vec![convert(&Spanned::new(table.span(), DeValue::Table(table.into_inner())), text)?])
 }
 
-fn convert(parsed: &Spanned<DeValue<'_>>, text: &str) -> Result<Datum, Flaw> {
+fn convert(parsed: &Spanned<DeValue<'_>>, text: &str) -> Result<Datum, ParseError> {
     let span = parsed.span();
     let as_written = || Value::from(text.get(parsed.span()).unwrap_or_default());
     let value = match parsed.get_ref() {
@@ -28,7 +29,7 @@ fn convert(parsed: &Spanned<DeValue<'_>>, text: &str) -> Result<Datum, Flaw> {
         DeValue::Boolean(flag) => Value::from(*flag),
         DeValue::Datetime(_) => as_written(),
         DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
-            .map_err(|error| Flaw { offset: span.start, why: error.to_string() })?
+            .map_err(|error| ParseError { offset: span.start, why: error.to_string() })?
             .into(),
         DeValue::Float(float) => {
             let number = float.as_str().parse().ok().and_then(Number::from_f64);
