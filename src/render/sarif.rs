@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::generated::GENERATOR;
@@ -12,6 +13,9 @@ use crate::text::{excerpt, one_line};
 
 /// GitHub's limit on a description is 1,024 characters.
 const DESCRIPTION_BYTES: usize = 1000;
+/// What the path of a URI may not hold as it is.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String> {
     let blockers: Vec<Blocker<'_>> = report.blockers().collect();
@@ -25,7 +29,7 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String>
             "level": "error",
             "message": message(&blocker.in_full()),
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": uri(&path)},
+                "artifactLocation": {"uri": utf8_percent_encode(&path, ESCAPED).to_string()},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             }}],
             "partialFingerprints": {"rubricItem/v1": blocker.id},
@@ -56,14 +60,4 @@ fn rule(blocker: &Blocker<'_>) -> Value {
 /// Even plain text has markup in SARIF: `{0}` is a placeholder and `[a](b)` a link.
 fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", r"\](")})
-}
-
-fn uri(path: &str) -> String {
-    let encoded = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(encoded).collect()
 }
