@@ -8,7 +8,7 @@
 //! | `@package` | a name that comes before all others in the file |
 //! | `@body` | a function's body. It is a stub if it is a filler, or a `@block` of nothing else |
 //! | `@filler` | a statement that does nothing, or stands for work not done |
-//! | `@excuse` | a filler if it says "not implemented" or the like |
+//! | `@maybe_filler` | a filler if it says "not implemented" or the like |
 //! | `@works` | a body that is no stub even if it is empty |
 //! | `@import`, `@call` | uses of a name |
 //! | `@ambient` | code that only declares |
@@ -34,7 +34,7 @@ static NOT_IMPLEMENTED: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(||
     ))
 });
 
-/// What introduces a name. Of those that are no definition, the most telling comes first.
+/// What introduces a name. When none counts, `symbol` reports the earliest in this list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Function,
@@ -71,7 +71,7 @@ impl Role {
     }
 }
 
-/// How an item bears on the names inside it.
+/// What the names inside a construct are to it.
 #[derive(Clone, Copy)]
 pub(super) enum Enclosure {
     Nothing,
@@ -114,19 +114,21 @@ impl LazyQuery {
     }
 }
 
-pub(super) struct Item {
+/// A piece of source that introduces a name, or that holds others which do.
+pub(super) struct Construct {
     pub(super) range: Range<usize>,
     pub(super) name: Vec<String>,
     /// Where the name is.
     pub(super) offset: usize,
     pub(super) role: Option<Role>,
     pub(super) encloses: Enclosure,
+    pub(super) body: Option<Range<usize>>,
 }
 
 #[derive(Default)]
 pub(super) struct Captures {
     /// In the order of the file, each before those inside it.
-    pub(super) items: Vec<Item>,
+    pub(super) constructs: Vec<Construct>,
     pub(super) package: Vec<String>,
     pub(super) imports: Vec<Range<usize>>,
     pub(super) calls: Vec<Range<usize>>,
@@ -135,13 +137,14 @@ pub(super) struct Captures {
 /// What is known only once every match has been seen. Nodes go by their ids.
 #[derive(Default)]
 struct Pending<'t> {
-    /// By the offset of the name: the number of the pattern, the item and its body.
-    named: BTreeMap<usize, (usize, Item, Option<Node<'t>>)>,
-    scopes: BTreeMap<usize, Item>,
+    /// By the offset of the name: the number of the pattern, the construct and its body.
+    named: BTreeMap<usize, (usize, Construct, Option<Node<'t>>)>,
+    scopes: BTreeMap<usize, Construct>,
     blocks: HashSet<usize>,
     fillers: HashSet<usize>,
     working: HashSet<usize>,
-    voided: Vec<(Range<usize>, Role)>,
+    /// Every name in one of these ranges gets that role.
+    overridden: Vec<(Range<usize>, Role)>,
 }
 
 impl Captures {
@@ -157,11 +160,12 @@ impl Captures {
             };
             let get = |wanted| captures().find(|(name, _)| *name == wanted).map(|(_, node)| node);
             let source = |node: Node<'_>| text.get(node.byte_range()).unwrap_or_default();
-            let item = |node: Node<'_>, role, encloses| {
+            let build = |node: Node<'_>, role, encloses| {
                 let own = get("name").map(innermost_declarator);
                 let parts = get("owner").into_iter().chain(own).map(source).flat_map(name::parts);
                 let offset = own.unwrap_or(node).start_byte();
-                Item { range: node.byte_range(), name: parts.collect(), offset, role, encloses }
+                let (range, body) = (node.byte_range(), get("body").map(|it| it.byte_range()));
+                Construct { range, name: parts.collect(), offset, role, encloses, body }
             };
             for (capture, node) in captures() {
                 match capture {
@@ -170,25 +174,25 @@ impl Captures {
                     "call" => found.calls.push(node.byte_range()),
                     "block" => drop(pending.blocks.insert(node.id())),
                     "works" => drop(pending.working.insert(node.id())),
-                    "excuse" if !not_implemented.is_match(source(node)) => {}
-                    "filler" | "excuse" => drop(pending.fillers.insert(node.id())),
-                    "ambient" => pending.voided.push((node.byte_range(), Role::Declaration)),
+                    "maybe_filler" if !not_implemented.is_match(source(node)) => {}
+                    "filler" | "maybe_filler" => drop(pending.fillers.insert(node.id())),
+                    "ambient" => pending.overridden.push((node.byte_range(), Role::Declaration)),
                     "disabled" => {
                         let end = get("enabled").map_or(node.end_byte(), |it| it.start_byte());
-                        pending.voided.push((node.start_byte()..end, Role::Disabled));
+                        pending.overridden.push((node.start_byte()..end, Role::Disabled));
                     }
-                    "closure" => found.items.push(item(node, None, Enclosure::UnnamedLocals)),
+                    "closure" => found.constructs.push(build(node, None, Enclosure::UnnamedLocals)),
                     "scope" => {
-                        pending.scopes.insert(node.id(), item(node, None, Enclosure::Members));
+                        pending.scopes.insert(node.id(), build(node, None, Enclosure::Members));
                     }
                     "anonymous" => {
-                        let unnamed = item(node, None, Enclosure::Members);
+                        let unnamed = build(node, None, Enclosure::Members);
                         pending.scopes.entry(node.id()).or_insert(unnamed);
                     }
                     _ => {
                         if let Some((_, role, encloses)) = ROLES.iter().find(|it| it.0 == capture) {
-                            let item = item(node, Some(*role), *encloses);
-                            pending.propose(matched.pattern_index, item, get("body"));
+                            let construct = build(node, Some(*role), *encloses);
+                            pending.propose(matched.pattern_index, construct, get("body"));
                         }
                     }
                 }
@@ -198,39 +202,39 @@ impl Captures {
         if cursor.did_exceed_match_limit() {
             return Err("it is too intricate to search for definitions".to_owned());
         }
-        found.items.extend(pending.settle());
-        found.items.sort_by_key(|item| (item.range.start, Reverse(item.range.end), item.offset));
+        found.constructs.extend(pending.finish());
+        found.constructs.sort_by_key(|it| (it.range.start, Reverse(it.range.end), it.offset));
         Ok(found)
     }
 }
 
 impl<'t> Pending<'t> {
-    fn propose(&mut self, pattern: usize, item: Item, body: Option<Node<'t>>) {
-        if self.named.get(&item.offset).is_none_or(|(earlier, ..)| pattern < *earlier) {
-            self.named.insert(item.offset, (pattern, item, body));
+    fn propose(&mut self, pattern: usize, construct: Construct, body: Option<Node<'t>>) {
+        if self.named.get(&construct.offset).is_none_or(|(earlier, ..)| pattern < *earlier) {
+            self.named.insert(construct.offset, (pattern, construct, body));
         }
     }
 
-    fn settle(mut self) -> Vec<Item> {
-        for (range, role) in &self.voided {
+    fn finish(mut self) -> Vec<Construct> {
+        for (range, role) in &self.overridden {
             self.named.range_mut(range.clone()).for_each(|(_, it)| it.1.role = Some(*role));
         }
         let (named, scopes) = (take(&mut self.named), take(&mut self.scopes));
-        let judge = |(_, item, body): (usize, Item, Option<Node<'_>>)| match body {
-            Some(body) if item.role == Some(Role::Function) && self.is_stub(body) => {
-                Item { role: Some(Role::Stub), ..item }
+        let mark_stub = |(_, construct, body): (usize, Construct, Option<Node<'_>>)| match body {
+            Some(body) if construct.role == Some(Role::Function) && self.is_stub(body) => {
+                Construct { role: Some(Role::Stub), ..construct }
             }
-            _ => item,
+            _ => construct,
         };
-        named.into_values().map(judge).chain(scopes.into_values()).collect()
+        named.into_values().map(mark_stub).chain(scopes.into_values()).collect()
     }
 
     /// What the parser did not understand does not count as work.
     fn is_stub(&self, body: Node<'_>) -> bool {
-        let mut unjudged = vec![body];
-        while let Some(node) = unjudged.pop() {
+        let mut unchecked = vec![body];
+        while let Some(node) = unchecked.pop() {
             if self.blocks.contains(&node.id()) {
-                unjudged.extend(node.named_children(&mut node.walk()));
+                unchecked.extend(node.named_children(&mut node.walk()));
             } else if !(self.fillers.contains(&node.id()) || node.is_extra() || node.is_error()) {
                 return false;
             }

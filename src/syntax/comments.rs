@@ -17,7 +17,7 @@ pub(crate) struct Split(Vec<Range<usize>>);
 
 impl Split {
     pub(crate) fn new(language: &Language, text: &str) -> Result<Self, String> {
-        if !language.openers.iter().any(|opener| text.contains(opener)) {
+        if !language.comment_openers.iter().any(|opener| text.contains(opener)) {
             return Ok(Self(Vec::new()));
         }
         language.parse(text, |tree| Self(comments(language, tree, text)))
@@ -67,8 +67,8 @@ pub(super) fn comments(language: &Language, tree: &Tree, text: &str) -> Vec<Rang
         let comment = if language.comments.contains(&kind) {
             Some(node.byte_range())
         } else {
-            let remark = language.remarks.iter().find(|(remark, _)| *remark == kind);
-            remark.zip(ancestors.last()).and_then(|((_, find), parent)| find(node, *parent, text))
+            let finder = language.comment_finders.iter().find(|it| it.0 == kind);
+            finder.zip(ancestors.last()).and_then(|((_, find), parent)| find(node, *parent, text))
         };
         if let Some(comment) = comment {
             let start = comment.start.max(found.last().map_or(0, |last| last.end));

@@ -13,8 +13,8 @@ use super::captures::LazyQuery;
 const MAX_PARSED_BYTES: usize = 32 << 20;
 const PARSED_ONE_AT_A_TIME: usize = 2 << 20;
 
-/// Finds the part of a node that is a comment in all but name. It is given the node's parent.
-type Remark = fn(Node<'_>, Node<'_>, &str) -> Option<Range<usize>>;
+/// Finds the part of a node that counts as a comment, given the node and its parent.
+type CommentFinder = fn(Node<'_>, Node<'_>, &str) -> Option<Range<usize>>;
 
 pub(crate) struct Language {
     pub(crate) name: &'static str,
@@ -23,17 +23,17 @@ pub(crate) struct Language {
     interpreters: &'static [&'static str],
     pub(super) grammar: LanguageFn,
     /// A file that holds none of these has no comment, and needs no parse.
-    pub(super) openers: &'static [&'static str],
+    pub(super) comment_openers: &'static [&'static str],
     /// The kinds of node that are comments.
     pub(super) comments: &'static [&'static str],
     /// The kinds of node that may be, or hold, a comment that the grammar does not call one.
-    pub(super) remarks: &'static [(&'static str, Remark)],
+    pub(super) comment_finders: &'static [(&'static str, CommentFinder)],
     /// What counts as a definition. A format for data has none.
     pub(super) definitions: Option<&'static LazyQuery>,
     /// Whether a file's path is part of the full name of what it defines.
     pub(super) files_are_modules: bool,
     /// The extensions of files that only declare what is defined elsewhere.
-    pub(super) declaring: &'static [&'static str],
+    pub(super) declaration_extensions: &'static [&'static str],
 }
 
 /// Joins files of `queries/` into one query.
@@ -51,16 +51,16 @@ const SLASHES: Language = Language {
     file_names: &[],
     interpreters: &[],
     grammar: tree_sitter_c::LANGUAGE,
-    openers: &["//", "/*"],
+    comment_openers: &["//", "/*"],
     comments: &["comment"],
-    remarks: &[],
+    comment_finders: &[],
     definitions: None,
     files_are_modules: false,
-    declaring: &[],
+    declaration_extensions: &[],
 };
-const HASH: Language = Language { openers: &["#"], ..SLASHES };
+const HASH: Language = Language { comment_openers: &["#"], ..SLASHES };
 const ECMASCRIPT: Language = Language {
-    openers: &["//", "/*", "<!--", "-->"],
+    comment_openers: &["//", "/*", "<!--", "-->"],
     comments: &["comment", "html_comment"],
     files_are_modules: true,
     ..SLASHES
@@ -73,10 +73,10 @@ pub(crate) static LANGUAGES: &[Language] = &[
         interpreters: &["python", "pypy"],
         grammar: tree_sitter_python::LANGUAGE,
         definitions: query!("python"),
-        declaring: &["pyi"],
+        declaration_extensions: &["pyi"],
         files_are_modules: true,
-        openers: &["#", "\"", "'"],
-        remarks: &[
+        comment_openers: &["#", "\"", "'"],
+        comment_finders: &[
             ("string", docstring),
             ("concatenated_string", docstring),
             ("parenthesized_expression", docstring),
@@ -89,9 +89,9 @@ pub(crate) static LANGUAGES: &[Language] = &[
         grammar: tree_sitter_rust::LANGUAGE,
         definitions: query!("rust"),
         files_are_modules: true,
-        openers: &["//", "/*", "doc"],
+        comment_openers: &["//", "/*", "doc"],
         comments: &["line_comment", "block_comment"],
-        remarks: &[("attribute", doc_attribute)],
+        comment_finders: &[("attribute", doc_attribute)],
         ..SLASHES
     },
     Language {
@@ -134,7 +134,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
     },
     Language {
         definitions: query!("c"),
-        remarks: &[("preproc_arg", comment_in_directive)],
+        comment_finders: &[("preproc_arg", comment_in_directive)],
         ..SLASHES
     },
     Language {
@@ -143,7 +143,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         extensions: &["cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "ipp", "inl"],
         grammar: tree_sitter_cpp::LANGUAGE,
         definitions: query!("c", "cpp"),
-        remarks: &[("preproc_arg", comment_in_directive)],
+        comment_finders: &[("preproc_arg", comment_in_directive)],
         ..SLASHES
     },
     Language {
@@ -152,7 +152,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         grammar: tree_sitter_c_sharp::LANGUAGE,
         comments: &["comment", "documentation_comment"],
         definitions: query!("csharp"),
-        remarks: &[("preproc_arg", comment_in_directive)],
+        comment_finders: &[("preproc_arg", comment_in_directive)],
         ..SLASHES
     },
     Language {
@@ -162,7 +162,7 @@ pub(crate) static LANGUAGES: &[Language] = &[
         interpreters: &["ruby"],
         grammar: tree_sitter_ruby::LANGUAGE,
         definitions: query!("ruby"),
-        openers: &["#", "=begin", "__END__"],
+        comment_openers: &["#", "=begin", "__END__"],
         comments: &["comment", "uninterpreted"],
         ..HASH
     },

@@ -27,5 +27,5 @@
 ((expression_statement) @filler
   (#match? @filler "^(\\(void\\) ?\\w+|(std::)?abort\\(\\)|assert\\((0|false)\\))?;$"))
 ((return_statement) @filler (#match? @filler "^return( -?ENOSYS)?;$"))
-((expression_statement) @excuse
-  (#match? @excuse "^(assert\\((0|false|!\")|[A-Z_]+\\([^,]*\\);$)"))
+((expression_statement) @maybe_filler
+  (#match? @maybe_filler "^(assert\\((0|false|!\")|[A-Z_]+\\([^,]*\\);$)"))

@@ -16,4 +16,4 @@
 (call_expression function: (qualified_identifier) @call)
 
 (function_definition (field_initializer_list) body: (_) @works)
-(throw_statement) @excuse
+(throw_statement) @maybe_filler

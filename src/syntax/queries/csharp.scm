@@ -43,4 +43,4 @@
 ((return_statement) @filler (#eq? @filler "return;"))
 ([(throw_statement) (throw_expression)] @filler
   (#match? @filler "^throw new [\\w.]*NotSupportedException\\b"))
-[(throw_statement) (throw_expression)] @excuse
+[(throw_statement) (throw_expression)] @maybe_filler

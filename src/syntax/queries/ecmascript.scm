@@ -53,6 +53,6 @@
 (expression_statement (string)) @filler
 ((expression_statement) @filler (#match? @filler "^void \\w+;?$"))
 ((return_statement) @filler (#match? @filler "^return\\s*(undefined)?;?$"))
-(throw_statement) @excuse
-((return_statement) @excuse (#match? @excuse "^return Promise\\.reject\\("))
-((arrow_function body: (call_expression) @excuse) (#match? @excuse "^Promise\\.reject\\("))
+(throw_statement) @maybe_filler
+((return_statement) @maybe_filler (#match? @maybe_filler "^return Promise\\.reject\\("))
+((arrow_function body: (call_expression) @maybe_filler) (#match? @maybe_filler "^Promise\\.reject\\("))

@@ -21,6 +21,6 @@
 [(block) (statement_list)] @block
 ((return_statement) @filler (#eq? @filler "return"))
 ((assignment_statement) @filler (#match? @filler "^_ = \\w+$"))
-((expression_statement) @excuse (#match? @excuse "^(panic|log\\.(Fatal|Panic)\\w*)\\("))
-((return_statement) @excuse
-  (#match? @excuse "^return ((nil|0|false|\"\"|[\\w.]+\\{\\}), )*((errors|fmt|status)\\.\\w+\\(|(\\w+\\.)?[Ee]rr\\w+$)"))
+((expression_statement) @maybe_filler (#match? @maybe_filler "^(panic|log\\.(Fatal|Panic)\\w*)\\("))
+((return_statement) @maybe_filler
+  (#match? @maybe_filler "^return ((nil|0|false|\"\"|[\\w.]+\\{\\}), )*((errors|fmt|status)\\.\\w+\\(|(\\w+\\.)?[Ee]rr\\w+$)"))

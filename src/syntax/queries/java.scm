@@ -26,4 +26,4 @@
 [(block) (constructor_body)] @block
 ((return_statement) @filler (#eq? @filler "return;"))
 ((throw_statement) @filler (#match? @filler "^throw new [\\w.]*UnsupportedOperationException\\b"))
-(throw_statement) @excuse
+(throw_statement) @maybe_filler

@@ -25,8 +25,8 @@
 (expression_statement (parenthesized_expression [(string) (concatenated_string)])) @filler
 ((return_statement) @filler
   (#match? @filler "^return\\s*(None|\\.\\.\\.|NotImplemented|NotImplementedError(\\(.*\\))?)?$"))
-(raise_statement) @excuse
-((assert_statement) @excuse (#match? @excuse "^assert\\s+(False|0)\\b"))
+(raise_statement) @maybe_filler
+((assert_statement) @maybe_filler (#match? @maybe_filler "^assert\\s+(False|0)\\b"))
 ((expression_statement) @filler (#eq? @filler "yield"))
 ; `message = "…"` and `del argument`, just before a `raise`.
 ((expression_statement (assignment right: (string))) @filler . (raise_statement))

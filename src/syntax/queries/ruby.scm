@@ -21,4 +21,4 @@
 (body_statement) @block
 [(nil) (empty_statement)] @filler
 ((return) @filler (#match? @filler "^return( nil)?$"))
-((call method: (identifier) @_raise) @excuse (#any-of? @_raise "raise" "fail"))
+((call method: (identifier) @_raise) @maybe_filler (#any-of? @_raise "raise" "fail"))

@@ -35,5 +35,5 @@
 ((let_declaration) @filler (#match? @filler "^let _ = [\\w\\s(),&]+;$") (#not-match? @filler "\\w\\("))
 ((macro_invocation macro: (_) @_macro) @filler (#match? @_macro "\\b(todo|unimplemented)$"))
 ((macro_invocation) @filler (#match? @filler "^(panic|unreachable)!\\(\\)$"))
-((macro_invocation macro: (_) @_macro) @excuse (#match? @_macro "\\b(panic|unreachable|bail)$"))
-((call_expression function: (identifier) @_maker) @excuse (#eq? @_maker "Err"))
+((macro_invocation macro: (_) @_macro) @maybe_filler (#match? @_macro "\\b(panic|unreachable|bail)$"))
+((call_expression function: (identifier) @_maker) @maybe_filler (#eq? @_maker "Err"))

@@ -8,4 +8,4 @@
 
 [(compound_statement) (subshell)] @block
 ((command) @filler (#match? @filler "^(:( [^$`]*)?|true|false|(return|exit)( \\d+)?)$"))
-([(command) (redirected_statement)] @excuse (#match? @excuse "^(>&2 )?(echo|printf|die) "))
+([(command) (redirected_statement)] @maybe_filler (#match? @maybe_filler "^(>&2 )?(echo|printf|die) "))
