@@ -14,5 +14,5 @@ pub(crate) use fault::{Checked, Fault, Faults, Refusal};
 pub(crate) use keys::Keys;
 pub(crate) use node::{Content, Node, Shape, Span, Style, Tag};
 pub(crate) use strict::parse;
-pub(crate) use tree::{Limits, Problem, parse_documents};
+pub(crate) use tree::{Problem, Rules, parse_documents};
 pub(crate) use values::{FromYaml, Label, Located, NonEmpty, keyword, list};

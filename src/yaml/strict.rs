@@ -1,14 +1,19 @@
 //! The stricter YAML of a rubric: one document and no custom tags, so that no text is lost.
 
-use super::{Checked, Fault, Faults, Limits, Node, Problem, Span, parse_documents};
+use super::{Checked, Fault, Faults, Node, Problem, Rules, Span, parse_documents};
 use crate::text::quoted;
 
 /// The depth leaves room for the deepest probe allowed. The weight is roughly bytes of memory.
-const LIMITS: Limits = Limits { depth: 100, weight: 128 << 20, weigh: |bytes| 16 + bytes };
+const RULES: Rules = Rules {
+    max_depth: 100,
+    max_weight: 128 << 20,
+    weigh: |bytes| 16 + bytes,
+    is_merge_key: |key| key.plain_text() == Some("<<"),
+};
 
 /// Parses the one document in `text`.
 pub(crate) fn parse(text: &str, faults: &Faults) -> Checked<Node> {
-    let parsed = parse_documents(text, &LIMITS);
+    let parsed = parse_documents(text, &RULES);
     let mut last_fault = None;
     for (span, problem) in parsed.problems {
         last_fault = Some(faults.record(fault(text, span, problem)));
@@ -32,7 +37,7 @@ fn fault(text: &str, span: Span, problem: Problem) -> Fault {
         Problem::Syntax(why) => return syntax_fault(text, span.start, why),
         Problem::RecursiveAlias => ("this alias is inside its own anchor".to_owned(), "remove it"),
         Problem::TooDeep => (
-            format!("this is nested more than {} deep", LIMITS.depth),
+            format!("this is nested more than {} deep", RULES.max_depth),
             "probes may be nested at most 32 deep",
         ),
         Problem::TooHeavy => (

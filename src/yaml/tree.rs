@@ -7,12 +7,13 @@ use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::node::{Content, Node, Shape, Span, Style, Tag};
 
-/// The most that a file may hold, with every alias written out.
-pub(crate) struct Limits {
-    pub(crate) depth: usize,
-    pub(crate) weight: usize,
+/// How one kind of file is read. The limits count every alias as if it were written out.
+pub(crate) struct Rules {
+    pub(crate) max_depth: usize,
+    pub(crate) max_weight: usize,
     /// The weight of one node that has so many bytes of text.
     pub(crate) weigh: fn(usize) -> usize,
+    pub(crate) is_merge_key: fn(&Node) -> bool,
 }
 
 /// What a reader may object to. Each reader words these in its own way.
@@ -38,7 +39,7 @@ pub(crate) struct Parsed {
 }
 
 /// No alias is copied here, so a file that is over the limits costs little to refuse.
-pub(crate) fn parse_documents(text: &str, limits: &Limits) -> Parsed {
+pub(crate) fn parse_documents(text: &str, rules: &Rules) -> Parsed {
     let offset = |marker: &Marker| {
         let by_characters = || text.chars().take(marker.index()).map(char::len_utf8).sum();
         marker.byte_offset().unwrap_or_else(by_characters)
@@ -46,7 +47,7 @@ pub(crate) fn parse_documents(text: &str, limits: &Limits) -> Parsed {
     let span = |start: &Marker, end: &Marker| Span { start: offset(start), end: offset(end) };
     let mut builder = Builder::default();
     let outcome = Parser::new_from_str(text).try_for_each(|next| match next {
-        Ok((event, at)) => builder.take(event, span(&at.start, &at.end), at.start.line(), limits),
+        Ok((event, at)) => builder.take(event, span(&at.start, &at.end), at.start.line(), rules),
         Err(error) => Err((span(error.marker(), error.marker()), Problem::Syntax(error.info()))),
     });
     builder.parsed.stopped = outcome.is_err();
@@ -76,7 +77,7 @@ struct Builder {
 type Step = Result<(), (Span, Problem)>;
 
 impl Builder {
-    fn take(&mut self, event: Event<'_>, span: Span, line: usize, limits: &Limits) -> Step {
+    fn take(&mut self, event: Event<'_>, span: Span, line: usize, rules: &Rules) -> Step {
         let tag = event.tag().map(|tag| match tag.core_suffix() {
             Some("str") => Tag::Text,
             Some(_) => Tag::Core,
@@ -98,7 +99,7 @@ impl Builder {
                 // The parser spells a value that was left out as `~`.
                 let is_left_out = style == Style::Plain && span.start == span.end;
                 let text = if is_left_out { String::new() } else { value.into_owned() };
-                self.weight += (limits.weigh)(text.len());
+                self.weight += (rules.weigh)(text.len());
                 self.finish(start(anchor_id), Shape::Scalar(text, style), 0);
             }
             Event::Alias { anchor_id, .. } => {
@@ -108,23 +109,25 @@ impl Builder {
                 self.attach(Node { span, line, content: content.clone() });
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                self.weight += (limits.weigh)(0);
+                self.weight += (rules.weigh)(0);
                 self.unfinished.push(start(anchor_id));
-                check_depth(self.unfinished.len(), span, limits)?;
+                check_depth(self.unfinished.len(), span, rules)?;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(mut node) = self.unfinished.pop() else { return Ok(()) };
                 node.span.end = span.end;
                 let children = std::mem::take(&mut node.children);
                 let depth = 1 + children.iter().map(|it| it.content.depth).max().unwrap_or(0);
-                check_depth(depth, node.span, limits)?;
-                let is_list = matches!(event, Event::SequenceEnd { .. });
-                let shape = if is_list { Shape::List(children) } else { self.mapping(&children) };
+                check_depth(depth, node.span, rules)?;
+                let shape = match event {
+                    Event::SequenceEnd { .. } => Shape::List(children),
+                    _ => self.mapping(&children, rules),
+                };
                 self.finish(node, shape, depth);
             }
             _ => {}
         }
-        if self.weight > limits.weight { Err((span, Problem::TooHeavy)) } else { Ok(()) }
+        if self.weight > rules.max_weight { Err((span, Problem::TooHeavy)) } else { Ok(()) }
     }
 
     fn finish(&mut self, node: Unfinished, shape: Shape, depth: usize) {
@@ -146,19 +149,19 @@ impl Builder {
         }
     }
 
-    fn mapping(&mut self, children: &[Node]) -> Shape {
+    fn mapping(&mut self, children: &[Node], rules: &Rules) -> Shape {
         let problems = &mut self.parsed.problems;
         let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for [key, value] in children.as_chunks().0 {
-            match &key.content.shape {
-                Shape::Scalar(..) if !seen.insert(key.key()) => {
+            match key.text() {
+                Some(name) if !seen.insert(name) => {
                     problems.push((key.span, Problem::DuplicateKey(key.clone())));
                 }
-                Shape::Scalar(name, Style::Plain) if name == "<<" => {
+                Some(_) if (rules.is_merge_key)(key) => {
                     merged.extend(value.elements().unwrap_or(std::slice::from_ref(value)));
                 }
-                Shape::Scalar(..) => entries.push((key.clone(), value.clone())),
-                _ => problems.push((key.span, Problem::KeyIsNotText(key.clone()))),
+                Some(_) => entries.push((key.clone(), value.clone())),
+                None => problems.push((key.span, Problem::KeyIsNotText(key.clone()))),
             }
         }
         for source in merged {
@@ -174,6 +177,6 @@ impl Builder {
     }
 }
 
-fn check_depth(depth: usize, span: Span, limits: &Limits) -> Step {
-    if depth > limits.depth { Err((span, Problem::TooDeep)) } else { Ok(()) }
+fn check_depth(depth: usize, span: Span, rules: &Rules) -> Step {
+    if depth > rules.max_depth { Err((span, Problem::TooDeep)) } else { Ok(()) }
 }

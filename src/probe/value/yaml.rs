@@ -6,23 +6,28 @@ use serde_json::{Number, Value};
 
 use super::document::{Datum, MAX_VALUES, ParseError, TOO_MANY_VALUES};
 use crate::text::quoted;
-use crate::yaml::{Content, Limits, Node, Problem, Shape, Style, Tag, parse_documents};
+use crate::yaml::{Content, Node, Problem, Rules, Shape, Style, Tag, parse_documents};
 
 /// The depth is that of JSON. 150 bytes of a string take the memory of one more value.
-const LIMITS: Limits = Limits { depth: 128, weight: MAX_VALUES, weigh: |bytes| 1 + bytes / 150 };
+const RULES: Rules = Rules {
+    max_depth: 128,
+    max_weight: MAX_VALUES,
+    weigh: |bytes| 1 + bytes / 150,
+    is_merge_key: |key| key.key() == "<<",
+};
 
 pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     // The parser takes a NUL for the end of the file.
     if let Some(offset) = text.find('\0') {
         return Err(ParseError { offset, why: "it holds a NUL".to_owned() });
     }
-    let parsed = parse_documents(text, &LIMITS);
+    let parsed = parse_documents(text, &RULES);
     let errors = parsed.problems.into_iter().filter_map(|(span, problem)| {
         let why = match problem {
             Problem::CustomTag(_) => return None,
             Problem::Syntax(why) => why,
             Problem::RecursiveAlias => "an alias is in its own anchor".to_owned(),
-            Problem::TooDeep => format!("it is nested more than {} deep", LIMITS.depth),
+            Problem::TooDeep => format!("it is nested more than {} deep", RULES.max_depth),
             Problem::TooHeavy => format!("with its aliases written out, {TOO_MANY_VALUES}"),
             Problem::KeyIsNotText(_) => "a key is a list or a mapping; is it a template?".into(),
             Problem::DuplicateKey(key) => format!("duplicate key {}", quoted(key.key())),
@@ -36,7 +41,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     }
 }
 
-/// Writes out every alias, so the node must be within [`LIMITS`].
+/// Writes out every alias, so the node must be within the limits of [`RULES`].
 fn convert(node: &Node) -> Datum {
     let Content { span, shape, tag, .. } = &*node.content;
     let span = span.start..span.end;
