@@ -17,6 +17,7 @@ mod limits;
 mod page;
 mod probes;
 mod pytest;
+mod released;
 mod report;
 mod rubric;
 mod schemas;
