@@ -24,7 +24,11 @@ fn a_bare_gate_leaves_out_open_features() {
 #[test]
 fn without_a_list_a_feature_is_only_a_tag() {
     let project = Project::with(&[(CODE, RED)]);
-    project.rubric(&[item("a", &grep("needle"), "feature: f1")]).blocks(&[]);
+    project.rubric(&[item("a", &grep("needle"), "feature: f1")]);
+    for selection in [&[][..], &["f1"]] {
+        has(&project.write(CODE, RED).blocks(selection), &["error: a: missing", "required 1 of 1"]);
+        has(&project.write(CODE, GREEN).passes(selection), &["required 1 of 1"]);
+    }
 }
 
 #[test]
