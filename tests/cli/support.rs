@@ -1,10 +1,11 @@
 //! A throwaway project, and the real binary run in it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -20,11 +21,16 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The folder that `scripts/install-runners` fills from `tests/runners/NAME`.
+/// The folder of the runner that `tests/runners/NAME` describes. It is installed on first use.
 pub fn runner(name: &str) -> PathBuf {
-    let folder = repository("target/runners").join(name);
-    assert!(folder.join("installed").exists(), "{name} is not installed: run scripts/test");
-    folder
+    static INSTALLED: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let install = || {
+        let status = Command::new(repository("scripts/install-runners")).arg(name).status();
+        status.is_ok_and(|status| status.success())
+    };
+    let is_installed = *INSTALLED.lock().unwrap().entry(name.to_owned()).or_insert_with(install);
+    assert!(is_installed, "{name} is not installed: `scripts/install-runners {name}` says why");
+    repository("target/runners").join(name)
 }
 
 /// The committed schema of the `rubric` or the `report`.
@@ -109,9 +115,11 @@ impl Project {
         self.env("PATH", path.unwrap())
     }
 
-    /// Puts the `bin` folder of an installed runner first on PATH.
+    /// Puts the `bin` folder of a runner first on PATH, and after it those of the runners it needs.
     pub fn using(self, name: &str) -> Self {
-        self.on_path(&runner(name).join("bin"))
+        let needs = fs::read_to_string(repository(&format!("tests/runners/{name}/needs")));
+        let project = needs.unwrap_or_default().split_whitespace().fold(self, Self::using);
+        project.on_path(&runner(name).join("bin"))
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -153,6 +161,8 @@ impl Project {
                 "PYTEST",
                 "VIRTUAL_ENV",
                 "CONDA_",
+                "GOROOT",
+                "NODE_OPTIONS",
                 "CARGO_TARGET",
                 "CARGO_BUILD",
                 "CLICOLOR",

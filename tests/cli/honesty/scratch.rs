@@ -35,7 +35,8 @@ fn python_project(venv: &str, layout: &str) -> Project {
         (".gitignore", ".venv/\n__pycache__/\n*.egg-info/\n"),
         ("code/app/__init__.py", "LIMIT = 1\ndef main():\n    return LIMIT - 1\n"),
         ("tests/test_app.py", "import app\ndef test_limit():\n    assert app.LIMIT == 1\n"),
-    ]);
+    ])
+    .using("cpython");
     let manifest = "[build-system]\nrequires = ['setuptools']\nbuild-backend = 'setuptools.build_meta'\n\
         [project]\nname = 'app'\nversion = '1'\nscripts = {app = 'app:main'}\n";
     project.write(
@@ -156,7 +157,7 @@ fn workspace_links_in_node_modules_lead_into_the_copy() {
         ("packages/limit/cli.js", "#!/usr/bin/env node\nprocess.exit(require('.') - 1);\n"),
         ("../loader/package.json", r#"{"name": "loader", "version": "1.0.0"}"#),
         ("../loader/index.js", "module.exports = (name) => require(name);\n"),
-    ]);
+    ]).using("node");
     let npm = "npm --offline --cache ../cache --silent";
     project.shell(&format!("{npm} pack ../loader && {npm} install --no-audit")).exits(0);
     let probes = [

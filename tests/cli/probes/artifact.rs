@@ -230,7 +230,7 @@ fn a_faulty_probe_is_refused() {
 #[test]
 #[ignore = "needs build and npm: run scripts/test"]
 fn real_packages_match_their_tag_and_no_other() {
-    let project = Project::copy_of("tests/fixtures/probes/kit").using("packaging");
+    let project = Project::copy_of("tests/fixtures/probes/kit").using("node").using("packaging");
     let project = project.env("NO_PROXY", "127.0.0.1");
     fs::rename(project.path("Cargo.toml.in"), project.path("Cargo.toml")).unwrap();
     project.commit();

@@ -58,7 +58,8 @@ const KILLED_ROWS: &[(&str, Answer, &str)] = &[
 ];
 
 fn project(kind: &str, files: &[(&str, &str)]) -> Project {
-    let project = Project::with(&[("package.json", "{}"), (".gitignore", "rubrics\n")]);
+    let project =
+        Project::with(&[("package.json", "{}"), (".gitignore", "rubrics\n")]).using("node");
     let import = match kind {
         "node-test" => {
             "const {describe, it, before: beforeAll, after: afterAll, beforeEach} = require('node:test');"

@@ -53,7 +53,7 @@ fn node_as_the_producer() {
         it('passes', () => {}); it('fails', () => { throw 1; }); it.todo('planned');
         describe('S', () => { beforeEach(() => { throw 1; }); it('unprepared', () => {}); });";
     let run = "junit, run: 'node --test --test-reporter=junit >$RUBRIC_AUDIT_JUNIT'";
-    Project::with(&[("a.test.mjs", tests)]).tests_answer(
+    Project::with(&[("a.test.mjs", tests)]).using("node").tests_answer(
         run,
         &[
             ("passes", Found, ""),
