@@ -12,7 +12,7 @@ items:
     claim: What could not be measured leaves the score and blocks the gate.
     quote: could not measure leaves the score and blocks the gate
     probe: {<<: *test, node: 'report::the_headline_and_the_gate'}
-    counterexample: {file: src/judge.rs, replace: 'Self::Unmeasured => Status::Unmeasured', with: 'Self::Unmeasured => Status::Pass'}
+    counterexample: {file: src/verdict/outcome.rs, replace: 'Self::Unmeasured => Status::Unmeasured', with: 'Self::Unmeasured => Status::Pass'}
 
   - id: words-change-nothing
     section: The rules
@@ -20,7 +20,7 @@ items:
     quote: Shown beside a red mark and beside a gap. They change nothing.
     probe: {type: cargo-test, target: properties, node: no_words_change_an_outcome_the_score_or_the_gate}
     counterexample:
-      file: src/judge.rs
+      file: src/verdict/outcome.rs
       replace: Outcome::of(self.item.expect, &self.observation)
       with: if self.item.rationale.is_some() { Outcome::Implemented } else { Outcome::of(self.item.expect, &self.observation) }
 
@@ -29,7 +29,7 @@ items:
     claim: A declared gap fails as soon as it stops being true.
     quote: A declared gap is checked too, and fails as soon as it stops being true.
     probe: {<<: *test, node: 'combinators::logic_has_three_values'}
-    counterexample: {file: src/judge.rs, replace: '=> Self::GapClosed,', with: '=> Self::GapOpen,'}
+    counterexample: {file: src/verdict/outcome.rs, replace: '=> Self::GapClosed,', with: '=> Self::GapOpen,'}
 
   - id: no-forgery
     section: The rules
@@ -108,7 +108,7 @@ items:
     claim: A sealed question that is taken back blocks the gate.
     quote: blocked while the seal is there
     probe: {<<: *test, node: 'honesty::seals::a_withdrawn_question_blocks_for_as_long_as_its_seal_is_there'}
-    counterexample: {file: src/score.rs, replace: 'objections.is_empty()', with: 'objections.len() < 9'}
+    counterexample: {file: src/verdict/score.rs, replace: 'objections.is_empty()', with: 'objections.len() < 9'}
 
   - id: replay-from-a-clone
     section: Honesty
@@ -146,8 +146,8 @@ items:
     quote: does not build on Windows
     expect: absent
     gap_note: Timeouts rest on Unix process groups.
-    probe: {type: not, of: {type: grep, pattern: 'compile_error!\(.*Unix', paths: [src/lib.rs], in: code}}
-    counterexample: {file: src/lib.rs, replace: 'compile_error!', with: 'unreachable!'}
+    probe: {type: not, of: {type: grep, pattern: 'compile_error!\(.*Unix', paths: [src/os/mod.rs], in: code}}
+    counterexample: {file: src/os/mod.rs, replace: 'compile_error!', with: 'unreachable!'}
 
   - id: sharding
     section: Reach

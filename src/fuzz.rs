@@ -4,12 +4,13 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::honesty::Taxonomy;
 pub use crate::probe::fuzz::{junit, runners};
+use crate::source::Taxonomy;
 
+use crate::base::encoding::decode;
+use crate::base::text;
 use crate::render::markdown;
 use crate::rubric::{Rubric, Units};
-use crate::text;
 
 /// A rubric is refused with a message that can be shown, or its patterns can be used.
 pub fn rubric(bytes: &[u8]) {
@@ -17,7 +18,7 @@ pub fn rubric(bytes: &[u8]) {
         Ok(rubric) => assert!(rubric.items.iter().all(|item| item.probe.to_json().is_object())),
         Err(refusal) => assert!(!refusal.to_string().contains('\x1b')),
     }
-    let text = text::decode(bytes.to_vec());
+    let text = decode(bytes);
     if let Ok(pattern) =
         crate::pattern::Pattern::new(&text::excerpt(&text, 0, 40), Default::default())
     {
@@ -29,7 +30,7 @@ pub fn rubric(bytes: &[u8]) {
 
 /// Every unit of a source has a title, and a quote that covers it.
 pub fn source(bytes: &[u8]) {
-    let text = text::decode(bytes.to_vec());
+    let text = decode(bytes);
     for name in ["a.md", "a.txt"] {
         for by in [Units::Headings, Units::ListItems, Units::Requirements] {
             let taxonomy = Taxonomy::split([(name.to_owned(), text.clone())], by);

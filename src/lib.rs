@@ -29,44 +29,37 @@
 //! Only observing makes [`Evidence`], and only scoring makes a [`Pass`]. Neither can be built
 //! from words, or read back from a file.
 
-#[cfg(not(unix))]
-compile_error!("rubric-audit needs Unix process groups; on Windows, use WSL");
-
-mod atomic;
+mod archive;
 mod audit;
+mod base;
+mod challenge;
 #[doc(hidden)]
 pub mod cli;
+mod diff;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
 mod gate;
-mod generated;
 mod git;
-mod honesty;
 mod hook;
-mod judge;
-mod links;
-mod path;
+mod init;
+mod os;
 mod pattern;
 mod probe;
-mod process;
 mod project;
+mod protect;
+mod prove;
+mod records;
 mod render;
-mod report;
 mod review;
 mod rubric;
-mod schema;
-mod score;
 mod scratch;
 mod search;
-mod stored;
+mod source;
 mod syntax;
-mod text;
-mod timeout;
+mod verdict;
 mod yaml;
 
-pub use audit::{Audit, Error};
-pub use judge::{Outcome, Verdict};
+pub use audit::{Audit, Error, Report};
 pub use probe::{Evidence, Observation, Unknown};
-pub use report::Report;
-pub use score::{Gate, Pass};
+pub use verdict::{Gate, Outcome, Pass, Verdict};

@@ -7,8 +7,10 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use owo_colors::OwoColorize;
 
+use super::Exit;
+use crate::base::text::one_line;
 use crate::probe::Settings;
-use crate::text::one_line;
+use crate::render::page::{Draw, Page};
 use crate::yaml::Refusal;
 
 const CANNOT_PRINT: &str = "cannot write to standard output";
@@ -51,7 +53,7 @@ pub(super) fn printable(text: &str) -> String {
 }
 
 /// The reader left, as `head` does. That needs no message.
-pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
@@ -65,4 +67,18 @@ pub(super) fn settings(no_exec: bool) -> Settings {
     spinner.enable_steady_tick(Duration::from_millis(100));
     let progress = Box::new(move |doing: &str| spinner.set_message(one_line(doing).into_owned()));
     Settings { progress, ..settings }
+}
+
+/// A "no" stays a "no" when the reader has left, as `head` does.
+pub(super) fn conclude(printed: Result<()>, failed: bool) -> Result<Exit> {
+    match printed {
+        Err(error) if !(failed && is_closed_pipe(&error)) => Err(error),
+        _ => Ok(Exit::failed_if(failed)),
+    }
+}
+
+pub(super) fn draw(result: &impl Draw) -> Result<()> {
+    let mut page = Page::default();
+    result.draw(&mut page);
+    print_styled(&page.finish())
 }

@@ -4,9 +4,10 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::{Exit, Place, console};
-use crate::judge::Verdict;
-use crate::text::quoted;
-use crate::{probe, render};
+use crate::base::text::quoted;
+use crate::probe;
+use crate::render;
+use crate::verdict::Verdict;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -21,11 +22,11 @@ impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = place.subject()?;
         let item = subject.rubric.item(&self.id)?;
-        if let Some(why) = subject.withholds(item) {
-            bail!("{} is unmeasured: {why}", quoted(&item.id));
+        if let Some(withheld) = subject.withholds(item) {
+            bail!("{} is unmeasured: {}", quoted(&item.id), withheld.observation.details().summary);
         }
         let explained =
-            probe::explain(item.question(), &subject.site(), &console::settings(self.no_exec));
+            probe::explain(item.question(), &subject.context(), &console::settings(self.no_exec));
         let (explanation, observed) = explained.context("the item was not observed")?;
         let verdict = Verdict::new(item.clone(), observed);
         console::print_styled(&render::explanation::render(

@@ -1,16 +1,16 @@
 //! `gate` and `history`.
 
 use std::ffi::OsString;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use super::{Exit, Place, console};
-use crate::gate::{self, Decision, Reason, Request};
-use crate::process::Ending;
+use crate::gate::{Decision, History, Reason, Request};
+use crate::os::process::{Ending, foreground};
 use crate::project;
-use crate::score::Pass;
+use crate::render::gate::feedback;
+use crate::verdict::Pass;
 
 /// Past this many, further reasons are only counted.
 const MOST_REASONS: usize = 200;
@@ -58,7 +58,7 @@ impl Options {
         if let Err(error) = logged {
             console::remark(&console::printable(&format!("warning: not logged: {error:#}")));
         }
-        let feedback = decision.feedback(MOST_REASONS);
+        let feedback = feedback(&decision, MOST_REASONS);
         // Standard output then belongs to the command.
         if guards_command {
             console::remark(&feedback)
@@ -75,8 +75,8 @@ impl Options {
 
 /// It takes the pass so that nothing can run the command without one.
 fn let_through(_: Pass, program: &OsString, arguments: &[OsString]) -> Result<Exit> {
-    let name = crate::text::quoted(&program.to_string_lossy());
-    match super::foreground::run(Command::new(program).args(arguments)) {
+    let name = crate::base::text::quoted(&program.to_string_lossy());
+    match foreground::run(program, arguments) {
         Ending::Exited(0) => Ok(Exit::Done),
         ending => {
             console::remark(&console::printable(&format!("error: the command {name} {ending}")));
@@ -87,11 +87,11 @@ fn let_through(_: Pass, program: &OsString, arguments: &[OsString]) -> Result<Ex
 
 /// The gate's three lines for a fault that came before any decision.
 pub(super) fn refusal(error: &anyhow::Error) -> String {
-    Decision::refusal(vec![Reason::of_error(error)]).feedback(1)
+    feedback(&Decision::refusal(vec![Reason::of_error(error)]), 1)
 }
 
 pub(super) fn history(place: &Place) -> Result<Exit> {
     let root = project::find_root(place.root.as_deref(), place.rubric.as_deref())?;
-    console::print(&gate::history(&root).context("there is no history")?)?;
+    console::draw(&History::of(&root).context("there is no history")?)?;
     Ok(Exit::Done)
 }

@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use super::gate::Demand;
 use super::{Exit, Place, console};
 use crate::hook::{self, Harness};
+use crate::render::gate::feedback;
 
 /// Harnesses cut a long reason short, and a model acts on the first few.
 const MOST_REASONS: usize = 10;
@@ -32,18 +33,18 @@ impl Command {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let (Self::Install(options) | Self::Uninstall(options) | Self::Run(options)) = self;
         let (harness, request) = (options.harness, options.demand.request(place));
-        let account = match self {
+        let message = match self {
             Self::Install(_) => hook::install(harness, &request)?,
             Self::Uninstall(_) => hook::uninstall(harness, &request)?,
             Self::Run(_) => {
                 let Err(refusal) = hook::run(harness, request) else { return Ok(Exit::Done) };
-                console::remark(&refusal.feedback(MOST_REASONS));
+                console::remark(&feedback(&refusal, MOST_REASONS));
                 // After a deadline, probes are still running.
-                crate::process::interrupt::wind_up();
+                crate::os::interrupt::wind_up();
                 return Ok(Exit::Refused);
             }
         };
-        console::print(&(console::printable(&account) + "\n"))?;
+        console::print(&(console::printable(&message) + "\n"))?;
         Ok(Exit::Done)
     }
 }

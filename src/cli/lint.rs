@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Exit, Place, console};
-use crate::text::{count, one_line};
+use crate::base::text::{count, one_line};
 
 pub(super) fn run(place: &Place) -> Result<Exit> {
     let rubric = place.subject()?.rubric;

@@ -1,13 +1,19 @@
 //! The command line. It is not part of the library's API.
 
+mod archive;
 mod audit;
+mod challenge;
 mod completions;
 mod console;
-mod dialect;
+mod diff;
+mod exit;
 mod explain;
-mod foreground;
+mod output;
+mod prove;
+mod replay;
+
 mod gate;
-mod honesty;
+
 mod hook;
 mod init;
 mod lint;
@@ -21,9 +27,10 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, Subcommand};
 
 use crate::audit::Subject;
-use crate::process::interrupt;
+use crate::os::interrupt;
 use crate::project::Project;
-use dialect::Dialect;
+use exit::{Exit, ExitPolicy};
+use output::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,8 +71,16 @@ enum Command {
     Hook(hook::Command),
     /// Sign an answer to a question that no program can decide
     Review(review::Options),
-    #[command(flatten)]
-    Honesty(honesty::Command),
+    /// Seal new predictions, and then measure them
+    Challenge(challenge::Options),
+    /// Show that green items can go red
+    Prove(prove::Options),
+    /// Store the rubric with its commit and its outcomes
+    Archive(archive::Options),
+    /// Run an archived rubric on its commit again
+    Replay(replay::Options),
+    /// Split a change of score into what the code did and what the rubric did
+    Diff(diff::Options),
     /// Print the JSON Schema of the rubric or of the JSON report
     Schema(schema::Options),
     /// Print a completion script for a shell
@@ -94,32 +109,17 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Exit {
-    Done = 0,
-    /// The command did its work, and the answer is no.
-    Failed = 1,
-    /// The command could not do its work.
-    Refused = 2,
-}
-
-impl Exit {
-    fn failed_if(failed: bool) -> Self {
-        if failed { Self::Failed } else { Self::Done }
-    }
-}
-
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
-    let dialect = Dialect::of(std::env::args_os().skip(1));
-    ExitCode::from(dialect.conclude(|| run(dialect)) as u8)
+    let policy = ExitPolicy::of(std::env::args_os().skip(1));
+    ExitCode::from(policy.conclude(|| run(policy)) as u8)
 }
 
-fn run(dialect: Dialect) -> Result<Exit> {
-    interrupt::on_signal(move || dialect.interrupted()).context("cannot watch for signals")?;
+fn run(policy: ExitPolicy) -> Result<Exit> {
+    interrupt::on_signal(move || policy.interrupted()).context("cannot watch for signals")?;
     let Cli { audit, place, command } = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return Ok(dialect.misused(&error)),
+        Err(error) => return Ok(policy.misused(&error)),
     };
     if command.is_some() && audit != audit::Options::default() {
         bail!("only --root and --rubric may stand before a command; its own options come after it");
@@ -133,7 +133,11 @@ fn run(dialect: Dialect) -> Result<Exit> {
         Some(Command::History) => gate::history(&place),
         Some(Command::Hook(command)) => command.run(&place),
         Some(Command::Review(options)) => options.run(&place),
-        Some(Command::Honesty(command)) => command.run(&place),
+        Some(Command::Challenge(options)) => options.run(&place),
+        Some(Command::Prove(options)) => options.run(&place),
+        Some(Command::Archive(options)) => options.run(&place),
+        Some(Command::Replay(options)) => options.run(&place),
+        Some(Command::Diff(options)) => options.run(&place),
         Some(Command::Schema(options)) => options.run(),
         Some(Command::Completions(options)) => options.run(),
     }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{Exit, Place, console};
-use crate::review::{self, Answer, Scorer};
+use crate::records::review::Answer;
+use crate::review::{self, Scorer};
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -33,13 +34,13 @@ impl Options {
     pub(super) fn run(self, place: &Place) -> Result<Exit> {
         let Self { id, key, score, cite: citations, note, .. } = self;
         let subject = place.subject()?;
-        let standing = match score {
+        let result = match score {
             Some(score) => {
                 review::sign(&subject, &id, &key, Scorer::Signer(Answer { score, citations, note }))
             }
             None => review::sign(&subject, &id, &key, Scorer::Judge(&console::settings(false))),
         }?;
-        console::print(&(standing.sentence() + "\n"))?;
+        console::draw(&result)?;
         Ok(Exit::Done)
     }
 }

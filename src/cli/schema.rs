@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::{Exit, console};
-use crate::{render, schema};
+use crate::render;
+use crate::render::schema;
 
 #[derive(Args)]
 pub(super) struct Options {

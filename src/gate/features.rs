@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::Revision;
+use crate::base::encoding::decode;
+use crate::base::text::quoted;
+use crate::git::Revision;
+use crate::os::read_text;
 use crate::rubric::Features;
-use crate::search::read_text;
-use crate::text::{self, quoted};
 
 const STATUS_FIELDS: [&str; 3] = ["status", "state", "passes"];
 
@@ -20,12 +21,12 @@ pub(crate) struct Feature {
     pub(crate) id: String,
     /// Each status field that it has, as a JSON pointer, with its value.
     pub(crate) statuses: Vec<(String, Value)>,
-    pub(crate) standing: Standing,
+    pub(crate) state: FeatureState,
 }
 
 /// Where status fields disagree, the greatest counts.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum FeatureState {
     Open,
     Done,
     Unknown(String),
@@ -40,7 +41,7 @@ impl FeatureList {
     /// In a revision from before the list was written, nothing is done.
     pub(super) fn at(keys: &Features, root: &Path, revision: &Revision) -> Result<Self> {
         let bytes = revision.read(&root.join(keys.file.as_path()))?;
-        let list = bytes.map(|bytes| Self::parse(keys, &text::decode(bytes))).transpose();
+        let list = bytes.map(|bytes| Self::parse(keys, &decode(bytes))).transpose();
         Ok(list.with_context(|| format!("in {}", revision.name))?.unwrap_or_default())
     }
 
@@ -76,14 +77,17 @@ impl FeatureList {
         self.0.iter().find(|feature| feature.id == id)
     }
 
-    pub(super) fn with(&self, standing: Standing) -> BTreeSet<String> {
-        let features = self.0.iter().filter(|feature| feature.standing == standing);
+    pub(super) fn with(&self, state: FeatureState) -> BTreeSet<String> {
+        let features = self.0.iter().filter(|feature| feature.state == state);
         features.map(|feature| feature.id.clone()).collect()
     }
 
     /// The features that are done here, and were not before.
     pub(crate) fn marked_since(&self, before: &Self) -> Vec<String> {
-        self.with(Standing::Done).difference(&before.with(Standing::Done)).cloned().collect()
+        self.with(FeatureState::Done)
+            .difference(&before.with(FeatureState::Done))
+            .cloned()
+            .collect()
     }
 }
 
@@ -98,15 +102,15 @@ impl Feature {
         let status =
             |field: &&str| Some((pointer.to_owned() + &step(field), entry.get(field)?.clone()));
         let statuses: Vec<(String, Value)> = fields.iter().filter_map(status).collect();
-        let standings = statuses.iter().map(|(_, status)| match keys.is_done(&word(status)) {
-            Some(true) => Standing::Done,
-            Some(false) => Standing::Open,
-            None => Standing::Unknown(word(status)),
+        let states = statuses.iter().map(|(_, status)| match keys.is_done(&word(status)) {
+            Some(true) => FeatureState::Done,
+            Some(false) => FeatureState::Open,
+            None => FeatureState::Unknown(word(status)),
         });
-        let standing = standings.max().with_context(|| {
+        let state = states.max().with_context(|| {
             format!("it has no {}; `features.status` names the field", quoted(fields[0]))
         })?;
-        Ok(Self { id, statuses, standing })
+        Ok(Self { id, statuses, state })
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the gate has refused, and what that cost.
+//! `history`: what the gate has refused, and what that cost.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,49 +7,50 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::Log;
-use crate::text::{count, excerpt, one_line};
 
 #[derive(Default)]
-struct Tally<'e> {
-    refusals: usize,
-    /// Of the whole runs that it blocked.
-    seconds: f64,
-    last_error: &'e str,
+pub(crate) struct History {
+    pub(crate) decisions: Runs,
+    pub(crate) refusals: Runs,
+    /// Each id that blocked, with those runs and its last error. The most frequent comes first.
+    pub(crate) by_id: Vec<(String, (Runs, String))>,
+    /// The lines of the log that are torn, or from a later release.
+    pub(crate) unread: usize,
 }
 
-pub(crate) fn history(root: &Path) -> Result<String> {
-    let log = Log::of(root)?.context("the log is kept under .git, and this is no git checkout")?;
-    let (entries, unread) = log.read()?;
-    let refused: Vec<_> = entries.iter().filter(|entry| !entry.passed).collect();
-    let mut tallies: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
-    for entry in &refused {
-        let by_id: BTreeMap<_, _> = entry.reasons.iter().map(|it| (&it.id, &it.error)).collect();
-        for (id, error) in by_id {
-            let tally = tallies.entry(id).or_default();
-            tally.refusals += 1;
-            tally.seconds += entry.seconds;
-            tally.last_error = error;
-        }
-    }
-    let mut rows: Vec<_> = tallies.into_iter().collect();
-    rows.sort_by_key(|(_, tally)| Reverse(tally.refusals));
+#[derive(Default)]
+pub(crate) struct Runs {
+    pub(crate) number: usize,
+    pub(crate) seconds: f64,
+}
 
-    let mut text = format!(
-        "{} in {:.1} s, of which {} in {:.1} s\n",
-        count(entries.len(), "decision"),
-        entries.iter().fold(0.0, |sum, entry| sum + entry.seconds),
-        count(refused.len(), "refusal"),
-        refused.iter().fold(0.0, |sum, entry| sum + entry.seconds),
-    );
-    if unread > 0 {
-        text += &format!("left out: {}, torn or from a later release\n", count(unread, "line"));
+impl Runs {
+    fn add(&mut self, seconds: f64) {
+        self.number += 1;
+        self.seconds += seconds;
     }
-    if !rows.is_empty() {
-        text += "\nrefusals   seconds  item: last error\n";
+}
+
+impl History {
+    pub(crate) fn of(root: &Path) -> Result<Self> {
+        let log =
+            Log::of(root)?.context("the log is kept under .git, and this is no git checkout")?;
+        let (entries, unread) = log.read()?;
+        let mut history = Self { unread, ..Self::default() };
+        entries.iter().for_each(|entry| history.decisions.add(entry.seconds));
+        let mut by_id: BTreeMap<String, (Runs, String)> = BTreeMap::new();
+        for entry in entries.into_iter().filter(|entry| !entry.passed) {
+            history.refusals.add(entry.seconds);
+            for (id, error) in
+                BTreeMap::from_iter(entry.reasons.into_iter().map(|it| (it.id, it.error)))
+            {
+                let (runs, last_error) = by_id.entry(id).or_default();
+                runs.add(entry.seconds);
+                *last_error = error;
+            }
+        }
+        history.by_id = by_id.into_iter().collect();
+        history.by_id.sort_by_key(|(_, (runs, _))| Reverse(runs.number));
+        Ok(history)
     }
-    for (id, Tally { refusals, seconds, last_error }) in rows {
-        let what = format!("{id}: {}", excerpt(last_error, 0, 100));
-        text += &format!("{refusals:>8}  {seconds:>8.1}  {}\n", one_line(&what));
-    }
-    Ok(text)
 }

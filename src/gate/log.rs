@@ -3,8 +3,7 @@
 //! It is there to be summed up. No decision reads it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -12,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, Reason};
-use crate::git::{self, Repository};
+use crate::git::{self};
 
 const VERSION: u64 = 1;
 
@@ -29,21 +28,18 @@ pub(super) struct Entry {
 }
 
 /// One root's view of the log that all worktrees of a repository share.
-pub(crate) struct Log {
-    /// Where this tool keeps what is not committed.
-    pub(crate) folder: PathBuf,
+pub(super) struct Log {
+    folder: PathBuf,
     root: String,
 }
 
 impl Log {
     /// Outside a checkout there is none.
-    pub(crate) fn of(root: &Path) -> Result<Option<Self>> {
-        let Some(top) = git::checkout_top(root) else { return Ok(None) };
-        let shared = Repository::open(root)?.ask(&["rev-parse", "--git-common-dir"])?;
-        Ok(Some(Self {
-            folder: root.join(shared).join("rubric-audit"),
-            root: root.strip_prefix(top)?.to_string_lossy().into_owned(),
-        }))
+    pub(super) fn of(root: &Path) -> Result<Option<Self>> {
+        let Some((top, folder)) = git::checkout_top(root).zip(git::state_folder(root)?) else {
+            return Ok(None);
+        };
+        Ok(Some(Self { folder, root: root.strip_prefix(top)?.to_string_lossy().into_owned() }))
     }
 
     fn file(&self) -> PathBuf {
@@ -65,7 +61,9 @@ impl Log {
                 File::options().read(true).append(true).create(true).open(self.file())?;
             file.lock()?;
             let mut last = *b"\n";
-            file.read_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
+            if file.seek(SeekFrom::End(-1)).is_ok() {
+                file.read_exact(&mut last)?;
+            }
             // A line that was torn must not take this one with it.
             let start = if last == *b"\n" { "" } else { "\n" };
             file.write_all(format!("{start}{}\n", serde_json::to_string(&entry)?).as_bytes())

@@ -1,41 +1,44 @@
 //! The gate: one yes or no, with a reason for each no.
 
-mod compare;
-mod configuration;
 mod features;
-mod feedback;
 mod history;
 mod log;
-mod protected;
+mod reason;
+
 mod required;
-mod revision;
+
 mod snapshot;
 mod staged;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 pub(crate) use features::FeatureList;
-pub(crate) use feedback::Reason;
-pub(crate) use history::history;
-pub(crate) use log::Log;
-pub(crate) use protected::Protected;
-pub(crate) use revision::Revision;
+pub(crate) use history::History;
+pub(crate) use reason::{Reason, part};
 pub(crate) use staged::Staged;
 
 use crate::audit::Subject;
-use crate::honesty::Scrutiny;
+use crate::base::text::count;
+use crate::git::Revision;
 use crate::probe::Settings;
 use crate::project::{self, Project};
-use crate::report::{Blocker, Objection};
-use crate::review::Reviews;
+use crate::protect::Protected;
+use crate::records::Reviews;
+use crate::rubric::Item;
 use crate::rubric::Rubric;
-use crate::score::{Gate, Pass};
 use crate::scratch::Scratch;
-use crate::text::count;
+use crate::verdict::Blocker;
+use crate::verdict::Objection;
+use crate::verdict::Verdict;
+use crate::verdict::{Gate, Pass};
+use log::Log;
 use required::Required;
 use snapshot::Snapshot;
 
@@ -57,7 +60,7 @@ pub(crate) struct Request {
 }
 
 /// A rubric, its place in the user's checkout, and the revisions that the request named.
-pub(crate) struct Terms {
+pub(crate) struct Inputs {
     pub(crate) project: Project,
     pub(crate) rubric: Rubric,
     pub(crate) trusted: Option<Revision>,
@@ -66,14 +69,31 @@ pub(crate) struct Terms {
 
 pub(crate) struct Decision {
     pub(crate) pass: Option<Pass>,
-    reasons: Vec<Reason>,
+    pub(crate) reasons: Vec<Reason>,
     /// How much of the rubric was required.
-    extent: String,
+    pub(crate) extent: String,
 }
 
 impl Decision {
     pub(crate) fn refusal(reasons: Vec<Reason>) -> Self {
         Self { pass: None, reasons, extent: "no item was decided".to_owned() }
+    }
+
+    /// The gate passes only with a green verdict for each required item, and no objection.
+    fn of(
+        required: &[Arc<Item>],
+        verdicts: &[Verdict],
+        objections: &[Objection],
+        extent: String,
+    ) -> Self {
+        let red = verdicts.iter().filter(|verdict| !verdict.outcome().is_green());
+        let blockers =
+            objections.iter().map(Blocker::of_objection).chain(red.map(Blocker::of_verdict));
+        let pass = match Gate::of(required, verdicts, objections) {
+            Gate::Passed(pass) => Some(pass),
+            Gate::Failed | Gate::Partial => None,
+        };
+        Self { pass, reasons: blockers.map(Reason::from).collect(), extent }
     }
 
     pub(crate) fn led_by(mut self, reason: Reason) -> Self {
@@ -105,56 +125,51 @@ impl Request {
         self.root.as_deref().unwrap_or(Path::new("."))
     }
 
-    /// Finds the rubric that rules: the trusted one, else the staged one, else the one on disk.
-    pub(crate) fn terms(&self) -> Result<Terms> {
+    /// Finds the rubric that counts: the trusted one, else the staged one, else the one on disk.
+    pub(crate) fn inputs(&self) -> Result<Inputs> {
         let (root, named) = (self.root.as_deref(), self.rubric.as_deref());
         let trusted = self.trusted.as_ref().map(|name| Revision::commit(self.folder(), name));
         let trusted = trusted.transpose()?;
         let staged = self.staged.then(|| Staged::of(self.folder())).transpose()?;
         let index = staged.as_ref().map(|staged| &staged.index);
         let project = match trusted.as_ref().or(index) {
-            Some(revision) => revision.project(root, named)?,
+            Some(revision) => Project::find_in(revision, root, named)?,
             None => Project::find(root, named)?,
         };
         let index = index.filter(|index| project.rubric.starts_with(&index.top));
         let rubric = match trusted.as_ref().or(index) {
-            Some(revision) => revision.rubric(&project)?,
-            None => Rubric::load(&project)?,
+            Some(revision) => project.rubric_in(revision)?,
+            None => project.load_rubric()?,
         };
-        Ok(Terms { project, rubric, trusted, staged })
+        Ok(Inputs { project, rubric, trusted, staged })
     }
 
+    /// `objections` gathers what blocks, and is still of use if this ends in an error.
     fn measure(&self, settings: &Settings, objections: &mut Vec<Objection>) -> Result<Decision> {
-        let Terms { project, rubric, trusted, staged } = self.terms()?;
-        let protected = trusted.as_ref().map(|it| Protected::at(it, &project, &rubric));
-        let protected = protected.transpose()?;
-        let scratch = match staged.as_ref().and_then(|staged| Some((staged, staged.difference()?)))
-        {
-            Some((_, place)) if self.guards_command => {
-                bail!(
-                    "the command would act on the working tree, which differs from the index: {place}"
-                )
-            }
-            Some((staged, _)) => Some(staged.copy(&project)?),
-            None => None,
-        };
-        let measured = scratch.as_ref().map_or_else(|| project.clone(), Scratch::project);
+        let Inputs { project, rubric, trusted, staged } = self.inputs()?;
+        let protected =
+            trusted.as_ref().map(|it| Protected::at(it, &project, &rubric)).transpose()?;
+        let copy = self.copy_of_index(staged.as_ref(), &project)?;
+        let measured = copy.as_ref().map_or_else(|| project.clone(), |copy| project.in_copy(copy));
         let tampering = || match protected.as_ref().zip(trusted.as_ref()) {
             Some((protected, trusted)) => protected.objections(trusted, &measured.root),
             None => Ok(Vec::new()),
         };
         objections.extend(tampering()?);
+
         let subject = Subject::new(measured.clone(), rubric)?;
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
-        let before = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
-        objections.extend(Reviews::among(&subject, &required.reviews).objections());
+        let extent = extent(&subject, required.items.len(), required.reviews.len());
+        let snapshot = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
+        objections.extend(Reviews::of(&measured, &subject.rubric, required.reviews).objections());
         objections.extend(required.objections);
 
         let verdicts = subject.measure(&required.items, settings);
 
-        let early: HashSet<String> = objections.iter().map(|it| it.summary.clone()).collect();
-        objections.extend(tampering()?.into_iter().filter(|late| !early.contains(&late.summary)));
-        if let Some(before) = before {
+        // The probes may have changed the files that were just checked.
+        let known: HashSet<Objection> = objections.iter().cloned().collect();
+        objections.extend(tampering()?.into_iter().filter(|late| !known.contains(late)));
+        if let Some(before) = snapshot {
             objections.extend(before.objections(&Snapshot::of(&subject)?));
         }
         if let Some(staged) = staged
@@ -162,19 +177,21 @@ impl Request {
         {
             bail!("the index changed while the probes ran");
         }
-        objections.extend(Scrutiny::of(&subject, &verdicts)?.objections());
+        objections.extend(subject.objections());
+        Ok(Decision::of(&required.items, &verdicts, objections, extent))
+    }
 
-        let red = verdicts.iter().filter(|verdict| !verdict.outcome().is_green());
-        let blockers =
-            objections.iter().map(Blocker::of_objection).chain(red.map(Blocker::of_verdict));
-        Ok(Decision {
-            pass: match Gate::of(&required.items, &verdicts, objections) {
-                Gate::Passed(pass) => Some(pass),
-                Gate::Failed | Gate::Partial => None,
-            },
-            reasons: blockers.map(Reason::from).collect(),
-            extent: extent(&subject, required.items.len(), required.reviews.len()),
-        })
+    /// Under `--staged`, a copy is needed only if the working tree differs from the index.
+    fn copy_of_index(&self, staged: Option<&Staged>, project: &Project) -> Result<Option<Scratch>> {
+        match staged.and_then(|staged| Some((staged, staged.difference()?))) {
+            Some((_, place)) if self.guards_command => {
+                bail!(
+                    "the command would act on the working tree, which differs from the index: {place}"
+                )
+            }
+            Some((staged, _)) => staged.copy(project).map(Some),
+            None => Ok(None),
+        }
     }
 }
 
@@ -187,9 +204,4 @@ fn extent(subject: &Subject, items: usize, reviews: usize) -> String {
     let caveat = if items == 0 { ", so no probe ran" } else { "" };
     let of_items = count(rubric.items.len(), "item");
     format!("required {items} of {of_items}{of_reviews} in {}{caveat}", rubric.name)
-}
-
-/// An objection that is about no line of the rubric.
-fn objection(id: &str, outcome: &'static str, summary: String, why: &str, how: &str) -> Objection {
-    Objection { id: id.into(), outcome, summary, why: why.into(), how: how.into(), line: 1 }
 }

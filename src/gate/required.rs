@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::features::Standing;
-use super::{FeatureList, Request, Revision, objection};
+use super::features::FeatureState;
+use super::{FeatureList, Request};
 use crate::audit::Subject;
-use crate::report::Objection;
+use crate::base::text::quoted;
+use crate::git::Revision;
 use crate::rubric::{Features, Item, Review, Rubric};
-use crate::text::quoted;
+use crate::verdict::Objection;
 
 pub(super) struct Required<'s> {
     pub(super) items: Vec<Arc<Item>>,
@@ -78,7 +79,7 @@ impl Progress {
         let list = FeatureList::load(keys, &subject.project.root)?;
         let before = trusted.map(|revision| FeatureList::at(keys, root, revision)).transpose()?;
         let mut done =
-            &list.with(Standing::Done) | &before.unwrap_or_default().with(Standing::Done);
+            &list.with(FeatureState::Done) | &before.unwrap_or_default().with(FeatureState::Done);
         let mut marked = request.marks.clone();
         if !marked.is_empty() {
             done = marked.iter().cloned().collect();
@@ -87,7 +88,7 @@ impl Progress {
             marked = list.marked_since(&FeatureList::committed(keys, root));
         }
         let objections = faults(keys, &list, &done, &subject.rubric);
-        Ok(Self { open: &list.with(Standing::Open) - &done, done, marked, objections })
+        Ok(Self { open: &list.with(FeatureState::Open) - &done, done, marked, objections })
     }
 }
 
@@ -99,8 +100,8 @@ fn faults(
 ) -> Vec<Objection> {
     let (file, mut objections) = (&keys.file, Vec::new());
     for feature in &list.0 {
-        if let Standing::Unknown(word) = &feature.standing {
-            objections.push(objection(
+        if let FeatureState::Unknown(word) = &feature.state {
+            objections.push(Objection::new(
                 &feature.id,
                 "unmeasured",
                 format!("{file} gives it the unknown status {}", quoted(word)),
@@ -112,7 +113,7 @@ fn faults(
     let of_reviews = rubric.guard.reviews.iter().flat_map(|review| &review.feature);
     let tied = rubric.items.iter().flat_map(|item| &item.feature).chain(of_reviews);
     for id in tied.filter(|id| list.get(id).is_none()).collect::<BTreeSet<_>>() {
-        objections.push(objection(
+        objections.push(Objection::new(
             id,
             "unlisted",
             format!("the rubric names this feature, and {file} lacks it"),
@@ -123,7 +124,7 @@ fn faults(
     let claims = rubric.items.iter().filter(|item| item.expect.is_claim());
     let claimed: BTreeSet<&String> = claims.flat_map(|item| &item.feature).collect();
     for id in done.iter().filter(|id| !claimed.contains(id)) {
-        objections.push(objection(
+        objections.push(Objection::new(
             id,
             "unclaimed",
             "the feature is marked done, and no claim checks it".to_owned(),

@@ -8,13 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 
-use super::compare::is_executable;
-use super::objection;
 use crate::audit::Subject;
+use crate::base::text::quoted;
 use crate::git;
-use crate::report::Objection;
+use crate::os::is_executable;
 use crate::search::{Entry, Target, Tree, Walk};
-use crate::text::quoted;
+use crate::verdict::Objection;
 
 pub(super) struct Snapshot {
     root: PathBuf,
@@ -68,7 +67,7 @@ impl Snapshot {
         let changed = paths.into_iter().filter(|it| self.files.get(*it) != after.files.get(*it));
         let object = |path: &PathBuf| {
             let shown = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
-            objection(
+            Objection::new(
                 &shown,
                 "changed",
                 format!("{} changed while the probes ran", quoted(&shown)),

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Hook;
-use crate::gate::{Protected, Reason, Terms};
+use crate::base::text::quoted;
+use crate::gate::{Inputs, Reason};
 use crate::git::Repository;
-use crate::links::{follow, real};
-use crate::text::quoted;
+use crate::os::links::{follow, real};
+use crate::protect::Protected;
 
 /// What could turn a hook off, in a project or in the user's home. Each may be a folder.
 const SETTINGS: &[&str] = &[
@@ -46,7 +47,7 @@ impl Hook<'_> {
         if paths.is_empty() {
             return Ok(None);
         }
-        let Terms { project, rubric, trusted, .. } = &self.terms;
+        let Inputs { project, rubric, trusted, .. } = &self.inputs;
         let protected = match trusted {
             Some(trusted) => Protected::at(trusted, project, rubric)?,
             None => Protected::now(project, rubric)?,

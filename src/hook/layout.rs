@@ -22,7 +22,7 @@ pub(super) fn like(original: &str, value: &Value) -> Result<String> {
 
 /// Where the value at a JSON pointer is written in `text`.
 pub(super) fn place_of(text: &str, pointer: &str) -> Option<Range<usize>> {
-    let mut part = text.trim_start_matches('\u{FEFF}');
+    let mut part = text;
     for step in pointer.split('/').skip(1) {
         let below = match serde_json::from_str::<HashMap<String, &RawValue>>(part) {
             Ok(fields) => *fields.get(&step.replace("~1", "/").replace("~0", "~"))?,

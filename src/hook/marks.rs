@@ -8,18 +8,19 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::guard::readings;
-use super::payload::{Draft, Tool};
-use super::{Answer, Hook, layout};
-use crate::atomic;
+use super::payload::{Pending, Tool};
+use super::{Hook, Permission, layout};
+use crate::base::encoding::Decoded;
+use crate::base::text::quoted;
 use crate::gate::{FeatureList, Reason, Request};
-use crate::links::real;
+use crate::os::atomic;
+use crate::os::links::real;
+use crate::os::read_text;
 use crate::rubric::Features;
-use crate::search::read_text;
-use crate::text::{decode, quoted};
 
 impl Hook<'_> {
-    pub(super) fn check_draft(&self, paths: &[String], draft: Option<&Draft>) -> Answer {
-        let (Some(keys), Some(draft)) = (&self.terms.rubric.guard.features, draft) else {
+    pub(super) fn check_pending(&self, paths: &[String], pending: Option<&Pending>) -> Permission {
+        let (Some(keys), Some(pending)) = (&self.inputs.rubric.guard.features, pending) else {
             return Ok(());
         };
         if !self.names_list(keys, paths)? {
@@ -28,15 +29,15 @@ impl Hook<'_> {
         // A list that is missing or broken may be written anew.
         let text = read_text(&self.list_file(keys)).unwrap_or_default();
         let before = FeatureList::parse(keys, &text).unwrap_or_default();
-        let Some(after) = draft.applied_to(&text) else { return Ok(()) };
+        let Some(after) = pending.applied_to(&text) else { return Ok(()) };
         let after = FeatureList::parse(keys, after.trim_start_matches('\u{FEFF}'));
         let marks = after.context("the write would break the feature list")?.marked_since(&before);
         self.gate_marks(&marks)
             .map_err(|refusal| refusal.led_by(mark_reason(keys, &marks, "the write was refused")))
     }
 
-    pub(super) fn check_marks(&self, tool: &Tool) -> Answer {
-        let Some(keys) = &self.terms.rubric.guard.features else { return Ok(()) };
+    pub(super) fn check_marks(&self, tool: &Tool) -> Permission {
+        let Some(keys) = &self.inputs.rubric.guard.features else { return Ok(()) };
         let name = keys.file.as_path().file_name().unwrap_or_default().to_string_lossy();
         let is_touched = match tool {
             Tool::Write { paths, .. } => self.names_list(keys, paths)?,
@@ -46,7 +47,7 @@ impl Hook<'_> {
         if !is_touched {
             return Ok(());
         }
-        let root = &self.terms.project.root;
+        let root = &self.inputs.project.root;
         let before = FeatureList::committed(keys, root);
         let marks = FeatureList::load(keys, root)?.marked_since(&before);
         // One by one, so that a red mark does not take a green one with it.
@@ -61,7 +62,7 @@ impl Hook<'_> {
         Err(refusal.led_by(mark_reason(keys, &red, &outcome)))
     }
 
-    fn gate_marks(&self, marks: &[String]) -> Answer {
+    fn gate_marks(&self, marks: &[String]) -> Permission {
         if marks.is_empty() {
             return Ok(());
         }
@@ -69,7 +70,7 @@ impl Hook<'_> {
     }
 
     fn list_file(&self, keys: &Features) -> PathBuf {
-        self.terms.project.root.join(keys.file.as_path())
+        self.inputs.project.root.join(keys.file.as_path())
     }
 
     fn names_list(&self, keys: &Features, paths: &[String]) -> Result<bool> {
@@ -92,9 +93,8 @@ fn mark_reason(keys: &Features, marks: &[String], outcome: &str) -> Reason {
 
 /// Gives each mark its committed status back, or an open one, and keeps every other byte.
 fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) -> Result<()> {
-    let bytes = fs::read(file)?;
-    let list = FeatureList::parse(keys, &decode(bytes.clone()))?;
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|it| decode(it.into_bytes()));
+    let saved = Decoded::new(&fs::read(file)?);
+    let (list, mut text) = (FeatureList::parse(keys, &saved.text)?, saved.text.clone());
     for feature in list.0.iter().filter(|feature| marks.contains(&feature.id)) {
         let old = before.get(&feature.id).map_or(&[][..], |old| &old.statuses);
         for (pointer, status) in &feature.statuses {
@@ -106,5 +106,8 @@ fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) 
             text.replace_range(place, &old.map_or(&open, |(_, old)| old).to_string());
         }
     }
-    atomic::replace_all(&[(file, &text)])
+    atomic::replace_all(&[(
+        file,
+        saved.encode(&text).context("its encoding cannot hold the status")?,
+    )])
 }

@@ -20,8 +20,8 @@ use clap::ValueEnum;
 
 pub(crate) use install::{install, uninstall};
 
-use crate::gate::{Decision, Log, Reason, Request, Revision, Staged, Terms};
-use crate::git;
+use crate::gate::{Decision, Inputs, Reason, Request, Staged};
+use crate::git::{self, Revision};
 use crate::probe::Settings;
 use deadline::Deadline;
 use payload::{Event, Moment, Tool};
@@ -63,7 +63,7 @@ impl fmt::Display for Harness {
 }
 
 /// Allowed, or refused. Any error converts to a refusal, so `?` fails closed.
-pub(crate) type Answer = Result<(), Decision>;
+pub(crate) type Permission = Result<(), Decision>;
 
 impl From<anyhow::Error> for Decision {
     fn from(error: anyhow::Error) -> Self {
@@ -72,7 +72,7 @@ impl From<anyhow::Error> for Decision {
 }
 
 /// Answers the event on standard input.
-pub(crate) fn run(harness: Harness, request: Request) -> Answer {
+pub(crate) fn run(harness: Harness, request: Request) -> Permission {
     let request = Request { by_hook: true, ..request };
     if harness == Harness::Git {
         return gate(Request { staged: true, ..request });
@@ -86,8 +86,8 @@ pub(crate) fn run(harness: Harness, request: Request) -> Answer {
         let cwd = env::current_dir().context("no current folder")?;
         let cwd = cwd.join(event.cwd.as_deref().unwrap_or_default());
         for request in workplaces(request, &cwd)? {
-            let terms = request.terms()?;
-            Hook { request, terms, cwd: &cwd, deadline }.answer(&event.moment)?;
+            let inputs = request.inputs()?;
+            Hook { request, inputs, cwd: &cwd, deadline }.answer(&event.moment)?;
         }
         Ok(())
     })?
@@ -95,11 +95,11 @@ pub(crate) fn run(harness: Harness, request: Request) -> Answer {
 
 /// The project, and its twin if the agent has moved to another worktree of the same repository.
 fn workplaces(mut request: Request, cwd: &Path) -> Result<Vec<Request>> {
-    if request.root.is_none() && request.terms().is_err() {
+    if request.root.is_none() && request.inputs().is_err() {
         env::set_current_dir(cwd).with_context(|| format!("cannot open {}", cwd.display()))?;
     }
-    let project = request.terms()?.project;
-    let repository = |top: &Path| Log::of(top).ok()??.folder.parent()?.canonicalize().ok();
+    let project = request.inputs()?.project;
+    let repository = |top: &Path| git::state_folder(top).ok()??.parent()?.canonicalize().ok();
     let twin = || {
         let cwd = cwd.canonicalize().ok()?;
         let (ours, theirs) = (git::checkout_top(&project.root)?, git::checkout_top(&cwd)?);
@@ -118,25 +118,25 @@ fn workplaces(mut request: Request, cwd: &Path) -> Result<Vec<Request>> {
 }
 
 /// A hook that allows prints nothing, so it cannot say that the log was not written.
-fn gate(request: Request) -> Answer {
+fn gate(request: Request) -> Permission {
     let (decision, _) = request.decide(&Settings::default());
     if decision.pass.is_some() { Ok(()) } else { Err(decision) }
 }
 
 struct Hook<'h> {
     request: Request,
-    terms: Terms,
+    inputs: Inputs,
     /// Where the agent's relative paths start.
     cwd: &'h Path,
     deadline: Deadline,
 }
 
 impl Hook<'_> {
-    fn answer(&self, moment: &Moment) -> Answer {
+    fn answer(&self, moment: &Moment) -> Permission {
         match moment {
-            Moment::Before(Tool::Write { paths, draft }) => {
+            Moment::Before(Tool::Write { paths, pending }) => {
                 self.refuse(self.forbidden_write(paths, true)?)?;
-                self.check_draft(paths, draft.as_ref())
+                self.check_pending(paths, pending.as_ref())
             }
             Moment::Before(Tool::Shell { script }) => self.before_shell(script),
             Moment::Before(Tool::Other) => Ok(()),
@@ -145,13 +145,13 @@ impl Hook<'_> {
         }
     }
 
-    fn before_shell(&self, script: &str) -> Answer {
-        let root = &self.terms.project.root;
+    fn before_shell(&self, script: &str) -> Permission {
+        let root = &self.inputs.project.root;
         let effects = shell::Effects::of(script, &guard::git_aliases(root));
         self.refuse(effects.evasion.as_deref().map(guard::evasion))?;
         self.refuse(self.forbidden_write(&payload::patched_paths(script), true)?)?;
         // With a trusted revision, content decides, and the shell is how a file is put back.
-        self.refuse(self.forbidden_write(&effects.written, self.terms.trusted.is_none())?)?;
+        self.refuse(self.forbidden_write(&effects.written, self.inputs.trusted.is_none())?)?;
         if !effects.commits {
             return Ok(());
         }
@@ -162,14 +162,14 @@ impl Hook<'_> {
         Ok(())
     }
 
-    fn gate(&self, request: Request) -> Answer {
+    fn gate(&self, request: Request) -> Permission {
         let start = Instant::now();
         let kept = self.deadline.keep(|| gate(request));
         kept.unwrap_or_else(|error| Err(self.logged(error.into(), start)))
     }
 
     /// Refuses without measuring, if there is a reason to.
-    fn refuse(&self, reason: Option<Reason>) -> Answer {
+    fn refuse(&self, reason: Option<Reason>) -> Permission {
         let Some(reason) = reason else { return Ok(()) };
         Err(self.logged(Decision::refusal(vec![reason]), Instant::now()))
     }
@@ -205,8 +205,8 @@ pub(crate) fn fuzz(bytes: &[u8]) {
             Ok(Moment::Before(Tool::Shell { script })) => {
                 drop(shell::Effects::of(&script, &aliases))
             }
-            Ok(Moment::Before(Tool::Write { draft: Some(draft), .. })) => {
-                drop(draft.applied_to(&text))
+            Ok(Moment::Before(Tool::Write { pending: Some(pending), .. })) => {
+                drop(pending.applied_to(&text))
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
 use super::Harness;
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 const SHELLS: &[&str] = &["bash", "powershell", "shell", "local_shell", "run_shell_command"];
 const WRITERS: &[&str] =
@@ -34,14 +34,14 @@ pub(super) enum Moment {
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Tool {
-    Write { paths: Vec<String>, draft: Option<Draft> },
+    Write { paths: Vec<String>, pending: Option<Pending> },
     Shell { script: String },
     Other,
 }
 
 /// What a tool is about to put in a file.
 #[derive(Debug, PartialEq)]
-pub(super) enum Draft {
+pub(super) enum Pending {
     Whole(String),
     /// Old text, and the new text for it.
     Edits(Vec<(String, String)>),
@@ -90,11 +90,11 @@ impl Tool {
             bail!("the tool {} names no file", quoted(&name));
         }
         let writes = is_writer || WRITING_VERBS.iter().any(|verb| name.contains(verb));
-        Ok(if writes { Self::Write { paths, draft: Draft::read(input) } } else { Self::Other })
+        Ok(if writes { Self::Write { paths, pending: Pending::read(input) } } else { Self::Other })
     }
 }
 
-impl Draft {
+impl Pending {
     fn read(input: &Value) -> Option<Self> {
         if let Some(content) = input["content"].as_str() {
             return Some(Self::Whole(content.to_owned()));

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub(crate) use literals::Literals;
 
-use crate::text::quoted;
+use crate::base::text::quoted;
 use crate::yaml::{Checked, Fault, Faults, FromYaml, Located, Node};
 use tree::{Case, Expr};
 

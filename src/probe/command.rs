@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::execution::{Execution, Run};
-use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
-use crate::path::RootPath;
+use super::execution::{CommandLine, Execution};
+use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::os::process::{Ending, Finished};
 use crate::pattern::Pattern;
-use crate::process::{self, Ending, Finished};
-use crate::text::quoted;
 use crate::yaml::{Checked, Keys, Located};
 
 const DEFAULT_FAIL_CODES: &[u32] = &[1];
@@ -17,7 +17,7 @@ const DEFAULT_FAIL_CODES: &[u32] = &[1];
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub(crate) struct Command {
-    run: Run,
+    run: CommandLine,
     /// A pattern that some line of standard output must match.
     #[serde(skip_serializing_if = "Option::is_none")]
     stdout: Option<Pattern>,
@@ -50,27 +50,31 @@ impl Kind for Command {
         Method::Execute(self)
     }
 
+    fn command_line(&self) -> Option<&CommandLine> {
+        Some(&self.run)
+    }
+
     fn named_paths(&self) -> Vec<RootPath> {
         self.execution.readings(&self.run.possible_paths())
     }
 
-    fn notes(&self, _: &Site<'_>) -> Vec<Note> {
+    fn notes(&self, _: &Context<'_>) -> Vec<Note> {
         vec![Note::counted("run it by hand", [self.execution.by_hand(self.run.words())])]
     }
 }
 
 impl Direct for Command {
-    fn observe(&self, site: &Site<'_>) -> Observation {
-        let mut command = match self.run.command(&self.execution, site) {
+    fn observe(&self, cx: &Context<'_>) -> Observation {
+        let command = match self.run.command(&self.execution, cx) {
             Ok(command) => command,
-            Err(why) => return Observation::unknown(why),
+            Err(why) => return Observation::unknown(Cause::NotStarted, why),
         };
-        let timeout = self.execution.timeout(site);
+        let timeout = self.execution.timeout(cx);
         let Some(pattern) = &self.stdout else {
-            return self.conclude(&process::run(&mut command, timeout), Ok(true));
+            return self.conclude(&cx.launcher.run(command, timeout), Ok(true));
         };
         let mut matched = Ok(false);
-        let finished = process::run_reading(&mut command, timeout, &mut |line| {
+        let finished = cx.launcher.run_reading(command, timeout, &mut |line| {
             if matched != Ok(true) {
                 match pattern.find(line) {
                     Ok(None) => {}
@@ -92,10 +96,10 @@ impl Direct for Command {
 impl Command {
     fn conclude(&self, finished: &Finished, printed_enough: Result<bool, String>) -> Observation {
         let ended = format!("{} {}", self.run.quoted(), finished.ending);
-        let with_output = |summary: String| Account::from(summary).with_output(finished.output());
+        let with_output = |summary: String| Details::from(summary).with_output(finished.output());
         let pattern = self.stdout.as_ref().map(|pattern| quoted(pattern.as_str()));
         let Ending::Exited(code) = finished.ending else {
-            return Observation::unknown(with_output(ended));
+            return Observation::unknown(Cause::from(&finished.ending), with_output(ended));
         };
         let fail_codes = self.fail_codes.as_deref().unwrap_or(DEFAULT_FAIL_CODES);
         match (code, pattern, printed_enough) {
@@ -106,15 +110,17 @@ impl Command {
             (0, Some(pattern), Ok(false)) => Observation::not_found(with_output(format!(
                 "{ended}, but printed no match for {pattern}"
             ))),
-            (0, Some(_), Err(why)) => Observation::unknown(with_output(format!(
-                "{ended}, but its output could not be searched: {why}"
-            ))),
+            (0, Some(_), Err(why)) => Observation::unknown(
+                Cause::Unreadable,
+                with_output(format!("{ended}, but its output could not be searched: {why}")),
+            ),
             _ if fail_codes.contains(&code.unsigned_abs()) => {
                 Observation::not_found(with_output(ended))
             }
-            _ => Observation::unknown(with_output(format!(
-                "{ended}, which is not among its `fail_codes`"
-            ))),
+            _ => Observation::unknown(
+                Cause::Crashed,
+                with_output(format!("{ended}, which is not among its `fail_codes`")),
+            ),
         }
     }
 }

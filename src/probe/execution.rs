@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Site;
-use crate::path::RootPath;
-use crate::process;
-use crate::text::quoted;
-use crate::timeout::Timeout;
+use super::Context;
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::base::timeout::Timeout;
+use crate::os::process;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 
 /// What holds for every probe that does not say otherwise.
-#[derive(Debug, Default, JsonSchema)]
+#[derive(Debug, Default, PartialEq, JsonSchema)]
 pub(crate) struct Defaults {
     /// How long a process may run. Without it, 10 minutes.
     timeout: Option<Timeout>,
@@ -59,8 +59,8 @@ impl Execution {
         }
     }
 
-    pub(super) fn timeout(&self, site: &Site<'_>) -> Timeout {
-        self.timeout.unwrap_or(site.defaults.timeout())
+    pub(super) fn timeout(&self, cx: &Context<'_>) -> Timeout {
+        self.timeout.unwrap_or(cx.defaults.timeout())
     }
 
     /// A variable as a process of the probe would see it.
@@ -69,11 +69,11 @@ impl Execution {
     }
 
     /// The folder to run in, with no links in its path.
-    pub(super) fn folder(&self, site: &Site<'_>) -> Result<PathBuf, String> {
-        let Some(cwd) = &self.cwd else { return Ok(site.root().to_owned()) };
-        match site.tree.resolve(cwd.as_path())? {
+    pub(super) fn folder(&self, cx: &Context<'_>) -> Result<PathBuf, String> {
+        let Some(cwd) = &self.cwd else { return Ok(cx.root().to_owned()) };
+        match cx.tree.resolve(cwd.as_path())? {
             Some((real, kind)) if kind.is_dir() => {
-                Ok(site.root().components().chain(real.components()).collect())
+                Ok(cx.root().components().chain(real.components()).collect())
             }
             _ => Err(format!("`cwd` is {}, which is not a folder", quoted(cwd.as_str()))),
         }
@@ -82,11 +82,11 @@ impl Execution {
     pub(super) fn command(
         &self,
         program: impl AsRef<OsStr>,
-        site: &Site<'_>,
+        cx: &Context<'_>,
     ) -> Result<std::process::Command, String> {
-        let (mut command, folder) = (process::command(program), self.folder(site)?);
+        let (mut command, folder) = (process::command(program), self.folder(cx)?);
         command.env("PWD", &folder).current_dir(folder).envs(&self.env);
-        site.redirect.iter().for_each(|redirect| redirect.apply(&mut command));
+
         Ok(command)
     }
 
@@ -101,13 +101,13 @@ impl Execution {
     }
 
     /// Equal for two probes exactly when they would run in the same way.
-    pub(super) fn key(&self, site: &Site<'_>) -> String {
-        format!("{:?} {:?} {}", self.folder(site), self.env, self.timeout(site))
+    pub(super) fn key(&self, cx: &Context<'_>) -> String {
+        format!("{:?} {:?} {}", self.folder(cx), self.env, self.timeout(cx))
     }
 
     /// A path as it is typed in the folder to run in.
-    pub(super) fn near(&self, path: &Path, site: &Site<'_>) -> String {
-        let folder = self.folder(site).unwrap_or_default();
+    pub(super) fn near(&self, path: &Path, cx: &Context<'_>) -> String {
+        let folder = self.folder(cx).unwrap_or_default();
         path.strip_prefix(folder).unwrap_or(path).display().to_string()
     }
 
@@ -124,15 +124,15 @@ fn shell_word(word: &str) -> String {
 }
 
 /// A list runs without a shell. A string runs under `sh -c`.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
-pub(crate) enum Run {
+pub(crate) enum CommandLine {
     Shell(String),
     Words(Vec<String>),
 }
 
-impl Run {
+impl CommandLine {
     /// The program, then its arguments.
     pub(crate) fn words(&self) -> Vec<&str> {
         match self {
@@ -144,11 +144,11 @@ impl Run {
     pub(super) fn command(
         &self,
         execution: &Execution,
-        site: &Site<'_>,
+        cx: &Context<'_>,
     ) -> Result<std::process::Command, String> {
         let words = self.words();
         let (program, arguments) = words.split_first().ok_or("`run` is empty")?;
-        let mut command = execution.command(program, site)?;
+        let mut command = execution.command(program, cx)?;
         command.args(arguments);
         Ok(command)
     }
@@ -173,7 +173,7 @@ impl Run {
     }
 }
 
-impl FromYaml for Run {
+impl FromYaml for CommandLine {
     fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
         let empty =
             || Err(faults.add(node.span, format!("`{key}` is empty"), "name a program to run"));

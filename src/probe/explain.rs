@@ -1,6 +1,6 @@
 //! Everything behind one observation, for a person who doubts it.
 
-use super::{Method, Observation, Observed, Probe, Question, Settings, Site, observe};
+use super::{Cause, Context, Method, Observation, Observed, Probe, Question, Settings, observe};
 use crate::search::{Reach, Scope, SourceFile, Tree};
 
 const MOST_LINES: usize = 20;
@@ -44,24 +44,29 @@ impl Note {
 
 pub(crate) fn explain<'p>(
     question: Question<'p>,
-    site: &Site<'_>,
+    cx: &Context<'_>,
     settings: &Settings,
 ) -> Option<(Explanation<'p>, Observed)> {
     // The notes come first: like the probes that read, they must see the tree before anything runs.
-    let mut explanation = annotate(question.probe, site);
-    let observed = observe(&[question], site, settings).pop()?;
+    let mut explanation = annotate(question.probe, cx);
+    let observed = observe(&[question], cx, settings).pop()?;
     explanation.fill(&observed);
     Some((explanation, observed))
 }
 
-fn annotate<'p>(probe: &'p Probe, site: &Site<'_>) -> Explanation<'p> {
-    let mut notes = probe.kind().notes(site);
+fn annotate<'p>(probe: &'p Probe, cx: &Context<'_>) -> Explanation<'p> {
+    let mut notes = probe.kind().notes(cx);
     if let Method::Test(test) = probe.kind().method() {
-        notes.push(Note::counted("run it by hand", [test.by_hand(site)]));
+        notes.push(Note::counted("run it by hand", [test.by_hand(cx)]));
     }
     notes.retain(|note| note.total > 0);
-    let parts = probe.parts().iter().map(|part| annotate(part, site)).collect();
-    Explanation { probe, observation: Observation::unknown("it was not observed"), notes, parts }
+    let parts = probe.parts().iter().map(|part| annotate(part, cx)).collect();
+    Explanation {
+        probe,
+        observation: Observation::unknown(Cause::NotRun, "it was not observed"),
+        notes,
+        parts,
+    }
 }
 
 impl Explanation<'_> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Direct, Kind, Method, Nesting, Note, Observation, Site};
-use crate::path::RootPath;
+use super::{Cause, Context, Direct, Kind, Method, Nesting, Note, Observation};
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
 use crate::search::{Entry, Reach, SourceFile, Target, Tree, Walk};
-use crate::text::quoted;
 use crate::yaml::{Checked, Keys};
 
 /// Found when the path exists, or the glob matches something. What git ignores exists too.
@@ -32,8 +32,8 @@ impl Kind for File {
         vec![self.path.clone()]
     }
 
-    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
-        match self.matches(&site.tree, usize::MAX) {
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
+        match self.matches(&cx.tree, usize::MAX) {
             Ok(paths) => {
                 vec![Note::counted("matches", paths.iter().map(|path| path.display().to_string()))]
             }
@@ -43,15 +43,15 @@ impl Kind for File {
 }
 
 impl Direct for File {
-    fn observe(&self, site: &Site<'_>) -> Observation {
-        match self.matches(&site.tree, 1).as_deref() {
+    fn observe(&self, cx: &Context<'_>) -> Observation {
+        match self.matches(&cx.tree, 1).as_deref() {
             Ok([first, ..]) => {
                 Observation::found(format!("{} exists", quoted(&first.to_string_lossy())))
             }
             Ok([]) => {
                 Observation::not_found(format!("{} does not exist", quoted(self.path.as_str())))
             }
-            Err(why) => Observation::unknown(why.as_str()),
+            Err(why) => Observation::unknown(Cause::Unreadable, why.as_str()),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::testing::{Record, TestResult};
+use super::testing::{TestRecord, TestResult};
 use super::{cargo_test, go_test, javascript, pytest};
-use crate::process::{Ending, Finished};
+use crate::base::encoding::decode;
+use crate::os::process::{Ending, Finished};
 
 /// Whatever a runner prints and however it exits, no reader makes a pass out of nothing.
 pub fn runners(bytes: &[u8]) {
@@ -27,7 +28,7 @@ pub fn runners(bytes: &[u8]) {
 
 /// A JUnit report that has a pass has none once it is cut off.
 pub fn junit(bytes: &[u8]) {
-    let text = crate::text::decode(bytes.to_vec());
+    let text = decode(bytes);
     if has_a_pass(&super::junit::fuzz(&text)) {
         let inside_the_first_case = text.find("testcase").unwrap_or(text.len());
         let inside_the_last_tag = text.rfind('>').unwrap_or(text.len());
@@ -41,6 +42,6 @@ pub fn junit(bytes: &[u8]) {
     }
 }
 
-fn has_a_pass(records: &[Record]) -> bool {
+fn has_a_pass(records: &[TestRecord]) -> bool {
     records.iter().any(|record| record.result == TestResult::Passed)
 }

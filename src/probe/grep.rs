@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::explain::visit_scope;
-use super::{Account, Kind, Method, Nesting, Note, Observation, Searching, Site};
-use crate::path::RootPath;
+use super::{Cause, Context, Details, Kind, Method, Nesting, Note, Observation, Searching};
+use crate::base::path::RootPath;
+use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Region, Scope, Search, Sighting, SourceFile, matches};
-use crate::text::{count, quoted};
 use crate::yaml::{Checked, Keys};
 
 /// Found when the pattern matches in some file, or in every file.
@@ -61,18 +61,18 @@ impl Kind for Grep {
         self.scope.paths.clone()
     }
 
-    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
         let mut alternatives: Vec<_> =
             self.pattern.alternatives().into_iter().map(|it| (it, 0)).collect();
         let (mut counted, mut elsewhere) =
             (Note::new("matches"), Note::new("matches that do not count"));
-        let mut notes = visit_scope(&self.scope, &site.tree, |file, reach| {
+        let mut notes = visit_scope(&self.scope, &cx.tree, |file, reach| {
             let hits = |pattern, region| matches(pattern, region, file, reach).flatten();
             for spot in hits(&self.pattern, self.region()) {
-                counted.count(|| Account::line(spot.locate(file)).summary);
+                counted.count(|| Details::line(spot.locate(file)).summary);
             }
             if let Sighting::Near(location, what) = self.inspect(file, reach) {
-                elsewhere.count(|| format!("{} is in {what}", Account::line(location).summary));
+                elsewhere.count(|| format!("{} is in {what}", Details::line(location).summary));
             }
             for ((_, narrowed), total) in &mut alternatives {
                 if let Ok(narrowed) = narrowed {
@@ -104,6 +104,10 @@ impl Search for Grep {
 
     fn literals(&self) -> Option<&Literals> {
         self.pattern.literals()
+    }
+
+    fn is_ascii(&self) -> bool {
+        self.pattern.as_str().is_ascii()
     }
 
     fn inspect(&self, file: &SourceFile, reach: Reach) -> Sighting {
@@ -143,18 +147,20 @@ impl Searching for Grep {
                 )
             });
             let summary = format!("no match for {pattern} in {place}{}", hint.unwrap_or_default());
-            Observation::not_found(Account::from(summary).with_extent(extent.clone()))
+            Observation::not_found(Details::from(summary).with_extent(extent.clone()))
         };
         match (findings.hit, findings.lacking) {
-            (Some(hit), _) if !self.every_file => Observation::found(Account::line(hit)),
-            _ if !findings.doubts.is_empty() => Observation::unknown(findings.doubts.join("; ")),
+            (Some(hit), _) if !self.every_file => Observation::found(Details::line(hit)),
+            _ if !findings.doubts.is_empty() => {
+                Observation::unknown(Cause::Unreadable, findings.doubts.join("; "))
+            }
             (_, Some(lacking)) => {
                 let lacking = lacking.display().to_string();
                 no_match(&quoted(&lacking), findings.near.filter(|(near, _)| near.path == lacking))
             }
             (Some(first), None) => {
                 let everywhere =
-                    Account::from(format!("{pattern} matches in every file of {scope}, first"));
+                    Details::from(format!("{pattern} matches in every file of {scope}, first"));
                 Observation::found(everywhere.at(Some(first)).with_extent(extent))
             }
             (None, None) => no_match(&scope, findings.near),

@@ -1,9 +1,7 @@
 //! Probes: the ways of observing a claim.
 //!
-//! A probe is given a [`Site`] and nothing else. It never sees its item, so no rationale can sway it.
+//! A probe is given a [`Context`] and nothing else. It never sees its item, so no rationale can sway it.
 
-mod all;
-mod any;
 mod artifact;
 mod cargo_test;
 mod command;
@@ -16,7 +14,8 @@ mod go_test;
 mod grep;
 mod javascript;
 mod junit;
-mod not;
+mod likeness;
+mod logic;
 mod observation;
 mod plan;
 mod pytest;
@@ -30,17 +29,19 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use execution::{Defaults, Run};
+pub(crate) use execution::{CommandLine, Defaults};
 pub(crate) use explain::{Explanation, explain};
-pub(crate) use observation::{Account, Basis};
+pub(crate) use likeness::Shape;
+pub(crate) use observation::{Basis, Cause, Details};
 pub use observation::{Evidence, Observation, Unknown};
 pub(crate) use plan::{Observed, Question, Settings, observe};
 
-use crate::path::RootPath;
-use crate::scratch::Redirect;
+use crate::base::path::RootPath;
+use crate::os::process::Launcher;
 use crate::search::{Findings, Search, Tree};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node, keyword};
 use explain::Note;
+use observation::Obstacle;
 use testing::TestProbe;
 
 const MAX_NESTING: usize = 32;
@@ -87,21 +88,20 @@ probes! {
     "junit" => junit::Junit,
     "command" => command::Command,
     "artifact" => artifact::Artifact,
-    "all" => all::All,
-    "any" => any::Any,
-    "not" => not::Not,
+    "all" => logic::All,
+    "any" => logic::Any,
+    "not" => logic::Not,
     "todo" => todo::Todo,
 }
 
-/// Where probes look.
-pub(crate) struct Site<'a> {
+/// All that a probe is given: where to look, and how to start a process there.
+pub(crate) struct Context<'a> {
     pub(crate) tree: Tree,
     pub(crate) defaults: &'a Defaults,
-    /// Set when the tree is a scratch copy.
-    pub(crate) redirect: Option<&'a Redirect>,
+    pub(crate) launcher: &'a dyn Launcher,
 }
 
-impl Site<'_> {
+impl Context<'_> {
     fn root(&self) -> &Path {
         &self.tree.root
     }
@@ -121,12 +121,17 @@ trait Kind {
     }
 
     /// Those of them that say what passes, as a schema does. `gate --trusted` protects them.
-    fn yardsticks(&self) -> Vec<RootPath> {
+    fn criteria(&self) -> Vec<RootPath> {
         Vec::new()
     }
 
+    /// The probe's `run`, if it has one.
+    fn command_line(&self) -> Option<&CommandLine> {
+        None
+    }
+
     /// What `explain` shows beside the observation. It executes nothing.
-    fn notes(&self, _: &Site<'_>) -> Vec<Note> {
+    fn notes(&self, _: &Context<'_>) -> Vec<Note> {
         Vec::new()
     }
 }
@@ -151,7 +156,7 @@ trait Searching: Search {
 }
 
 trait Direct {
-    fn observe(&self, site: &Site<'_>) -> Observation;
+    fn observe(&self, cx: &Context<'_>) -> Observation;
 
     /// What a person who waits for it is told is running, if the probe's type says too little.
     fn activity(&self) -> Option<String> {
@@ -202,22 +207,32 @@ impl Probe {
         }
     }
 
+    /// The probes in this one that have no parts, which may be just itself.
+    pub(crate) fn leaves(&self) -> Vec<&Self> {
+        match self.parts() {
+            [] => vec![self],
+            parts => parts.iter().flat_map(Self::leaves).collect(),
+        }
+    }
+
+    pub(crate) fn executes(&self) -> bool {
+        let executes =
+            |leaf: &&Self| matches!(leaf.kind().method(), Method::Execute(_) | Method::Test(_));
+        self.leaves().iter().any(executes)
+    }
+
+    pub(crate) fn command_line(&self) -> Option<&CommandLine> {
+        self.kind().command_line()
+    }
+
     /// The files, folders and globs that this probe and its parts name, or may name.
     pub(crate) fn named_paths(&self) -> Vec<RootPath> {
-        self.kind()
-            .named_paths()
-            .into_iter()
-            .chain(self.parts().iter().flat_map(Self::named_paths))
-            .collect()
+        self.leaves().iter().flat_map(|leaf| leaf.kind().named_paths()).collect()
     }
 
     /// The files that say what passes for this probe and its parts.
-    pub(crate) fn yardsticks(&self) -> Vec<RootPath> {
-        self.kind()
-            .yardsticks()
-            .into_iter()
-            .chain(self.parts().iter().flat_map(Self::yardsticks))
-            .collect()
+    pub(crate) fn criteria(&self) -> Vec<RootPath> {
+        self.leaves().iter().flat_map(|leaf| leaf.kind().criteria()).collect()
     }
 
     /// The probe's keys as JSON, less those at their default. How it was laid out leaves no trace.
@@ -230,11 +245,4 @@ impl FromYaml for Probe {
     fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
         Self::read(node, faults, Nesting::default())
     }
-}
-
-/// Reads the list under `of`.
-fn read_parts(keys: &Keys<'_>, nesting: Nesting) -> Checked<Vec<Probe>> {
-    let (node, inner) = (keys.need("of")?, Nesting { depth: nesting.depth + 1, ..nesting });
-    let parts = crate::yaml::list(node, |part| Probe::read(part, keys.faults, inner))?;
-    Ok(crate::yaml::NonEmpty::check(parts, node, keys.faults, "of")?.0)
 }

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::base::text::quoted;
+use crate::os::process::Ending;
 use crate::search::Location;
-use crate::text::quoted;
 
 /// The most parts of a combined probe whose evidence is spelled out.
 const MOST_PARTS: usize = 10;
@@ -23,13 +24,58 @@ pub enum Observation {
 /// What a probe saw. Nothing but observing makes one.
 #[derive(Clone, Debug)]
 pub struct Evidence {
-    account: Account,
+    details: Details,
 }
 
 /// Why a probe could not look. It is evidence of nothing.
 #[derive(Clone, Debug)]
 pub struct Unknown {
-    account: Account,
+    details: Details,
+    /// One for each part of the probe that could not look.
+    causes: Vec<Cause>,
+}
+
+/// What kind of thing kept a probe from looking. Decisions read this, and never the words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// It is a `todo`, its prediction is not sealed, or `--no-exec` held it back.
+    NotRun,
+    /// A file, a download or a runner's report is absent, or was not understood.
+    Unreadable,
+    /// A program, its folder or a test's file is not there.
+    NotStarted,
+    /// The tests could not be built or imported.
+    NotBuilt,
+    NoSuchTest,
+    /// A fixture or a hook failed.
+    SetUp,
+    Skipped,
+    TimedOut,
+    /// A process ended in a way that is no answer.
+    Crashed,
+    /// The same check gave both answers.
+    Flaky,
+    /// A run in a scratch copy may have measured the user's tree.
+    LeftTheCopy,
+}
+
+impl From<&Ending> for Cause {
+    fn from(ending: &Ending) -> Self {
+        match ending {
+            Ending::Failed(_) => Self::NotStarted,
+            Ending::TimedOut(_) => Self::TimedOut,
+            Ending::Exited(_) | Ending::Signalled(_) => Self::Crashed,
+        }
+    }
+}
+
+/// Why tests could not be prepared. Bare words stand for [`Cause::NotStarted`].
+pub(super) struct Obstacle(pub(super) Cause, pub(super) Details);
+
+impl From<String> for Obstacle {
+    fn from(summary: String) -> Self {
+        Self(Cause::NotStarted, summary.into())
+    }
 }
 
 /// Whether something ran, or files were only read.
@@ -43,7 +89,7 @@ pub(crate) enum Basis {
 
 /// An observation in words.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Account {
+pub(crate) struct Details {
     /// One line that is the same on every machine. Names in it are Markdown code spans.
     pub(crate) summary: String,
     /// How much was looked at, such as "12 files searched". It changes with unrelated edits.
@@ -57,29 +103,34 @@ pub(crate) struct Account {
 impl Evidence {
     /// What was seen, in one line.
     pub fn summary(&self) -> &str {
-        &self.account.summary
+        &self.details.summary
     }
 }
 
 impl Unknown {
     /// What stood in the way, in one line.
     pub fn reason(&self) -> &str {
-        &self.account.summary
+        &self.details.summary
     }
 }
 
 impl Observation {
-    pub(super) fn found(account: impl Into<Account>) -> Self {
-        Self::Found(Evidence { account: account.into() })
+    pub(super) fn found(details: impl Into<Details>) -> Self {
+        Self::Found(Evidence { details: details.into() })
     }
 
-    pub(super) fn not_found(account: impl Into<Account>) -> Self {
-        Self::NotFound(Evidence { account: account.into() })
+    pub(super) fn not_found(details: impl Into<Details>) -> Self {
+        Self::NotFound(Evidence { details: details.into() })
     }
 
-    /// Anyone may doubt: an unknown is never green.
-    pub(crate) fn unknown(account: impl Into<Account>) -> Self {
-        Self::Unknown(Unknown { account: account.into() })
+    /// Any module may make one, since it cannot turn an item green.
+    pub(crate) fn unknown(cause: Cause, details: impl Into<Details>) -> Self {
+        Self::Unknown(Unknown { details: details.into(), causes: vec![cause] })
+    }
+
+    /// Why the probe could not look. Empty if it could.
+    pub(crate) fn causes(&self) -> &[Cause] {
+        if let Self::Unknown(unknown) = self { &unknown.causes } else { &[] }
     }
 
     /// Whether it was found, if that is known.
@@ -91,40 +142,41 @@ impl Observation {
         }
     }
 
-    pub(crate) fn account(&self) -> &Account {
+    pub(crate) fn details(&self) -> &Details {
         match self {
-            Self::Found(Evidence { account })
-            | Self::NotFound(Evidence { account })
-            | Self::Unknown(Unknown { account }) => account,
+            Self::Found(Evidence { details })
+            | Self::NotFound(Evidence { details })
+            | Self::Unknown(Unknown { details, .. }) => details,
         }
     }
 
     pub(super) fn executed(mut self) -> Self {
-        let (Self::Found(Evidence { account })
-        | Self::NotFound(Evidence { account })
-        | Self::Unknown(Unknown { account })) = &mut self;
-        account.basis = Basis::Executed;
+        let (Self::Found(Evidence { details })
+        | Self::NotFound(Evidence { details })
+        | Self::Unknown(Unknown { details, .. })) = &mut self;
+        details.basis = Basis::Executed;
         self
     }
 
     /// Three-valued `any` (a found part decides) and `all` (a part that is not found decides).
     pub(super) fn decided_by(deciding: bool, parts: &[Self]) -> Self {
         let answering = |answer| parts.iter().filter(move |part| part.answer() == answer);
-        // An executed part is the stronger witness. Among equals, `max_by_key` takes the last.
-        let witness = answering(Some(deciding)).rev().max_by_key(|part| part.account().basis);
-        match witness {
-            Some(witness) => witness.clone(),
-            None if parts.is_empty() => Self::unknown("there is nothing to observe"),
+        // An executed part is the better evidence. Among equals, `max_by_key` takes the last.
+        let best = answering(Some(deciding)).rev().max_by_key(|part| part.details().basis);
+        match best {
+            Some(best) => best.clone(),
+            None if parts.is_empty() => Self::unknown(Cause::NotRun, "there is nothing to observe"),
             None if answering(None).next().is_some() => {
-                Self::unknown(Account::joined(answering(None)))
+                let causes = parts.iter().flat_map(Self::causes).copied().collect();
+                Self::Unknown(Unknown { details: Details::joined(answering(None)), causes })
             }
-            None if deciding => Self::not_found(Account::joined(parts.iter())),
-            None => Self::found(Account::joined(parts.iter())),
+            None if deciding => Self::not_found(Details::joined(parts.iter())),
+            None => Self::found(Details::joined(parts.iter())),
         }
     }
 }
 
-impl Account {
+impl Details {
     /// The summary with the extent.
     pub(crate) fn sentence(&self) -> String {
         self.extent
@@ -156,11 +208,11 @@ impl Account {
     }
 
     fn joined<'a>(parts: impl Iterator<Item = &'a Observation>) -> Self {
-        let accounts: Vec<&Self> = parts.map(Observation::account).collect();
-        let shown = || accounts.iter().take(MOST_PARTS);
+        let all: Vec<&Self> = parts.map(Observation::details).collect();
+        let shown = || all.iter().take(MOST_PARTS);
         let mut summaries: Vec<String> = shown().map(|part| part.summary.clone()).collect();
-        if accounts.len() > MOST_PARTS {
-            summaries.push(format!("and {} more", accounts.len() - MOST_PARTS));
+        if all.len() > MOST_PARTS {
+            summaries.push(format!("and {} more", all.len() - MOST_PARTS));
         }
         let outputs: Vec<&str> =
             shown().map(|part| &*part.output).filter(|it| !it.is_empty()).collect();
@@ -169,18 +221,18 @@ impl Account {
             extent: None,
             output: outputs.join("\n"),
             locations: shown().flat_map(|part| part.locations.clone()).collect(),
-            basis: accounts.iter().map(|part| part.basis).max().unwrap_or_default(),
+            basis: all.iter().map(|part| part.basis).max().unwrap_or_default(),
         }
     }
 }
 
-impl From<String> for Account {
+impl From<String> for Details {
     fn from(summary: String) -> Self {
         Self { summary, ..Self::default() }
     }
 }
 
-impl From<&str> for Account {
+impl From<&str> for Details {
     fn from(summary: &str) -> Self {
         summary.to_owned().into()
     }

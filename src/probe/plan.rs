@@ -5,16 +5,15 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use super::testing::{self, Member};
-use super::{Method, Observation, Probe, Site};
-use crate::scratch::Redirect;
+use super::{Cause, Context, Method, Observation, Probe, Shape};
+use crate::base::text::count;
 use crate::search::{Search, scan};
-use crate::text::count;
 
 /// A probe to observe. This is all that observing learns of an item.
 #[derive(Clone, Copy)]
 pub(crate) struct Question<'p> {
     pub(crate) probe: &'p Probe,
-    /// The answer that would make the item green. It only ever buys that answer a second look.
+    /// Which answer makes the item green. A test failure that does so is run again, alone.
     pub(crate) green_if_found: bool,
 }
 
@@ -43,27 +42,31 @@ pub(crate) struct Observed {
 
 impl Observed {
     /// The answer for a probe that was not run, and why.
-    pub(crate) fn withheld(why: String) -> Self {
-        Self { observation: Observation::unknown(why), cost: Duration::ZERO, parts: Vec::new() }
+    pub(crate) fn withheld(cause: Cause, why: String) -> Self {
+        Self {
+            observation: Observation::unknown(cause, why),
+            cost: Duration::ZERO,
+            parts: Vec::new(),
+        }
     }
 }
 
 /// One answer for each question, in order.
 pub(crate) fn observe(
     questions: &[Question<'_>],
-    site: &Site<'_>,
+    cx: &Context<'_>,
     settings: &Settings,
 ) -> Vec<Observed> {
     let mut leaves = Vec::new();
     questions.iter().for_each(|question| flatten(*question, &mut leaves));
-    let mut run = Run { answers: leaves.iter().map(|_| None).collect(), leaves, site, settings };
-    run.search();
-    run.read();
-    run.execute();
-    let mut answers = run.answers.into_iter();
+    let mut plan = Plan { answers: leaves.iter().map(|_| None).collect(), leaves, cx, settings };
+    plan.search();
+    plan.read();
+    plan.execute();
+    let mut answers = plan.answers.into_iter();
     let mut observed: Vec<_> =
         questions.iter().map(|it| assemble(it.probe, &mut answers)).collect();
-    doubt_contradictions(questions, &mut observed);
+    distrust_contradictions(questions, &mut observed);
     observed
 }
 
@@ -78,7 +81,10 @@ fn flatten<'p>(question: Question<'p>, leaves: &mut Vec<Question<'p>>) {
 fn assemble(probe: &Probe, leaves: &mut impl Iterator<Item = Option<Observed>>) -> Observed {
     let Method::Combine(combining) = probe.kind().method() else {
         let held_back = || format!("--no-exec: a `{}` probe is not run", probe.name());
-        return leaves.next().flatten().unwrap_or_else(|| Observed::withheld(held_back()));
+        return leaves
+            .next()
+            .flatten()
+            .unwrap_or_else(|| Observed::withheld(Cause::NotRun, held_back()));
     };
     let parts: Vec<Observed> =
         combining.parts().iter().map(|part| assemble(part, leaves)).collect();
@@ -92,12 +98,12 @@ fn assemble(probe: &Probe, leaves: &mut impl Iterator<Item = Option<Observed>>) 
 }
 
 /// A flaky probe could otherwise uphold a claim and, run again, the gap that denies it.
-fn doubt_contradictions(questions: &[Question<'_>], observed: &mut [Observed]) {
-    let mut greens: HashMap<String, Vec<usize>> = HashMap::new();
+fn distrust_contradictions(questions: &[Question<'_>], observed: &mut [Observed]) {
+    let mut greens: HashMap<Shape, Vec<usize>> = HashMap::new();
     for (at, (question, answer)) in questions.iter().zip(&*observed).enumerate() {
-        if executes(question.probe) && answer.observation.answer() == Some(question.green_if_found)
+        if question.probe.executes() && answer.observation.answer() == Some(question.green_if_found)
         {
-            greens.entry(question.probe.to_json().to_string()).or_default().push(at);
+            greens.entry(Shape::of(question.probe)).or_default().push(at);
         }
     }
     let disagree = |same: &Vec<usize>| {
@@ -105,24 +111,20 @@ fn doubt_contradictions(questions: &[Question<'_>], observed: &mut [Observed]) {
     };
     for at in greens.into_values().filter(disagree).flatten() {
         observed[at].observation =
-            Observation::unknown("the same probe gave both answers in this run").executed();
+            Observation::unknown(Cause::Flaky, "the same probe gave both answers in this run")
+                .executed();
     }
 }
 
-fn executes(probe: &Probe) -> bool {
-    matches!(probe.kind().method(), Method::Execute(_) | Method::Test(_))
-        || probe.parts().iter().any(executes)
-}
-
-struct Run<'r> {
+struct Plan<'r> {
     leaves: Vec<Question<'r>>,
     /// One for each leaf. Those that `--no-exec` holds back stay empty.
     answers: Vec<Option<Observed>>,
-    site: &'r Site<'r>,
+    cx: &'r Context<'r>,
     settings: &'r Settings,
 }
 
-impl<'r> Run<'r> {
+impl<'r> Plan<'r> {
     fn methods(&self) -> Vec<(usize, Method<'r>)> {
         self.leaves.iter().map(|leaf| leaf.probe.kind().method()).enumerate().collect()
     }
@@ -131,8 +133,8 @@ impl<'r> Run<'r> {
     fn answer(&mut self, at: &[usize], work: impl FnOnce() -> Vec<Observation>) {
         let start = Instant::now();
         let mut observations = work();
-        if let Some(why) = self.site.redirect.and_then(Redirect::doubt) {
-            observations.fill(Observation::unknown(why).executed());
+        if let Some(why) = self.cx.launcher.strayed() {
+            observations.fill(Observation::unknown(Cause::LeftTheCopy, why).executed());
         }
         let cost = start.elapsed().div_f64(at.len().max(1) as f64);
         for (at, observation) in at.iter().zip(observations) {
@@ -146,21 +148,21 @@ impl<'r> Run<'r> {
         };
         let (at, probes): (Vec<_>, Vec<_>) =
             self.methods().into_iter().filter_map(searching).unzip();
-        let (site, settings) = (self.site, self.settings);
+        let (cx, settings) = (self.cx, self.settings);
         (settings.progress)(&format!("searching for {}", count(probes.len(), "probe")));
         self.answer(&at, || {
             let searches: Vec<&dyn Search> =
                 probes.iter().map(|probe| *probe as &dyn Search).collect();
-            let findings = scan(&site.tree, &searches, settings.jobs);
+            let findings = scan(&cx.tree, &searches, settings.jobs);
             probes.iter().zip(findings).map(|(probe, findings)| probe.conclude(findings)).collect()
         });
     }
 
     fn read(&mut self) {
-        let site = self.site;
+        let cx = self.cx;
         for (at, method) in self.methods() {
             if let Method::Read(probe) = method {
-                self.answer(&[at], || vec![probe.observe(site)]);
+                self.answer(&[at], || vec![probe.observe(cx)]);
             }
         }
     }
@@ -170,7 +172,7 @@ impl<'r> Run<'r> {
         if !self.settings.execute {
             return;
         }
-        let (site, progress) = (self.site, &self.settings.progress);
+        let (cx, progress) = (self.cx, &self.settings.progress);
         let mut batches = self.batches();
         for (at, method) in self.methods() {
             let name = self.leaves[at].probe.name();
@@ -179,14 +181,11 @@ impl<'r> Run<'r> {
                     "running {}",
                     probe.activity().unwrap_or_else(|| name.to_owned())
                 ));
-                self.answer(&[at], || vec![probe.observe(site).executed()]);
+                self.answer(&[at], || vec![probe.observe(cx).executed()]);
             } else if let Some((at, members)) = batches.remove(&at) {
                 progress(&format!("running {}", count(members.len(), &format!("{name} probe"))));
                 self.answer(&at, || {
-                    testing::observe(&members, site)
-                        .into_iter()
-                        .map(Observation::executed)
-                        .collect()
+                    testing::observe(&members, cx).into_iter().map(Observation::executed).collect()
                 });
             }
         }
@@ -200,7 +199,7 @@ impl<'r> Run<'r> {
                 let Question { probe: leaf, green_if_found } = self.leaves[at];
                 let key = (
                     leaf.name(),
-                    probe.batch_key(self.site),
+                    probe.batch_key(self.cx),
                     probe.selection().isolate.then_some(at),
                 );
                 let (places, members) = batches.entry(key).or_default();

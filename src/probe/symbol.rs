@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::explain::visit_scope;
-use super::{Account, Kind, Method, Nesting, Note, Observation, Searching, Site};
-use crate::path::RootPath;
+use super::{Cause, Context, Details, Kind, Method, Nesting, Note, Observation, Searching};
+use crate::base::path::RootPath;
+use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
 use crate::syntax::{self, Outline, Role, Syntax};
-use crate::text::{count, quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, keyword};
 
 const CALL: &str = "a call";
@@ -83,14 +83,14 @@ impl Kind for Symbol {
         self.scope.paths.clone()
     }
 
-    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
         let mut counted = Note::new("definitions");
         let (mut others, mut doubts) = (Note::new("do not count"), Note::new("could not judge"));
         let mut notes =
-            visit_scope(&self.scope, &site.tree, |file, reach| match self.inspect(file, reach) {
-                Sighting::Hit(location) => counted.count(|| Account::line(location).summary),
+            visit_scope(&self.scope, &cx.tree, |file, reach| match self.inspect(file, reach) {
+                Sighting::Hit(location) => counted.count(|| Details::line(location).summary),
                 Sighting::Near(location, what) => {
-                    others.count(|| format!("{} is {what}", Account::line(location).summary));
+                    others.count(|| format!("{} is {what}", Details::line(location).summary));
                 }
                 Sighting::Doubt(why) => doubts.count(|| format!("{}: {why}", file.path.display())),
                 Sighting::Miss => {}
@@ -111,6 +111,10 @@ impl Search for Symbol {
 
     fn literals(&self) -> Option<&Literals> {
         self.word.literals()
+    }
+
+    fn is_ascii(&self) -> bool {
+        self.name.is_ascii()
     }
 
     fn inspect(&self, file: &SourceFile, _: Reach) -> Sighting {
@@ -211,18 +215,18 @@ impl Symbol {
 impl Searching for Symbol {
     fn conclude(&self, findings: Findings) -> Observation {
         if let Some(hit) = findings.hit {
-            return Observation::found(Account::line(hit));
+            return Observation::found(Details::line(hit));
         }
         if !findings.doubts.is_empty() {
-            return Observation::unknown(findings.doubts.join("; "));
+            return Observation::unknown(Cause::Unreadable, findings.doubts.join("; "));
         }
         let kind = CATEGORIES.iter().find(|(_, category)| Some(*category) == self.kind);
         let kind = kind.map(|(name, _)| format!("the {name} ")).unwrap_or_default();
         let (name, scope) = (quoted(&self.name), self.scope.describe());
         let (location, what) = findings.near.unzip();
         let hint = what.map(|what| format!("; there is {what}")).unwrap_or_default();
-        let account = Account::from(format!("no definition of {kind}{name} in {scope}{hint}"));
+        let details = Details::from(format!("no definition of {kind}{name} in {scope}{hint}"));
         let extent = format!("{} searched", count(findings.files_searched, "file"));
-        Observation::not_found(account.at(location).with_extent(extent))
+        Observation::not_found(details.at(location).with_extent(extent))
     }
 }

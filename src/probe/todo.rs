@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Direct, Kind, Method, Nesting, Observation, Site};
+use super::{Cause, Context, Direct, Kind, Method, Nesting, Observation};
 use crate::yaml::{Checked, Keys};
 
 /// Always unknown: it stands for a question that has no probe yet.
@@ -22,7 +22,7 @@ impl Kind for Todo {
 }
 
 impl Direct for Todo {
-    fn observe(&self, _: &Site<'_>) -> Observation {
-        Observation::unknown("no probe has been written for this yet")
+    fn observe(&self, _: &Context<'_>) -> Observation {
+        Observation::unknown(Cause::NotRun, "no probe has been written for this yet")
     }
 }

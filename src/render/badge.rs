@@ -1,10 +1,10 @@
 //! An SVG badge. It names the unmeasured items and the gate, so that a fraction cannot flatter.
 
 use super::xml::escape;
-use crate::generated::COMMENT;
-use crate::report::Report;
-use crate::score::Gate;
-use crate::text::one_line;
+use crate::audit::Report;
+use crate::base::generated::COMMENT;
+use crate::base::text::one_line;
+use crate::verdict::Gate;
 
 const LABEL: &str = "conformance";
 const CHARACTER_WIDTH: usize = 7;

@@ -2,11 +2,12 @@
 
 use owo_colors::OwoColorize;
 
-use super::terminal::{Page, title};
-use crate::judge::Verdict;
+use super::page::Page;
+use super::terminal::title;
+use crate::base::text::one_line;
 use crate::probe::{Explanation, Observation};
-use crate::report::Timings;
-use crate::text::one_line;
+use crate::render::Timings;
+use crate::verdict::Verdict;
 
 pub(crate) fn render(verdict: &Verdict, explanation: &Explanation<'_>, rubric: &str) -> String {
     let (mut page, item) = (Page::default(), verdict.item());
@@ -40,7 +41,7 @@ fn probe(page: &mut Page, explanation: &Explanation<'_>) {
             Observation::NotFound(_) => "not found",
             Observation::Unknown(_) => "unknown",
         };
-        page.account(answer, observation.account());
+        page.details(answer, observation.details());
         for note in notes {
             page.gap();
             page.line(

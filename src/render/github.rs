@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::generated::HEADING;
-use crate::report::Report;
-use crate::text::{excerpt, one_line};
+use crate::audit::Report;
+use crate::base::generated::HEADING;
+use crate::base::text::{excerpt, one_line};
 
 /// The runner cuts a message at 4,096 characters.
 const MESSAGE_BYTES: usize = 4000;
@@ -14,7 +14,7 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> String {
     let mut lines = vec![format!("{HEADING}{}", one_line(rubric.title()))];
     lines.extend(rubric.provenance.iter().map(|text| format!("provenance: {}", one_line(text))));
     lines.extend(report.blockers().map(|blocker| {
-        let (path, line) = blocker.place(report, root_in_checkout);
+        let (path, line) = blocker.place(&report.rubric().name, root_in_checkout);
         let (path, title) =
             (property(&path), property(&format!("{} ({})", blocker.id, blocker.outcome)));
         format!(

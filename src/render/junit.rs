@@ -7,10 +7,12 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::ElementWriter;
 
 use super::xml::escape;
-use crate::generated::COMMENT;
-use crate::judge::Outcome;
-use crate::report::{Blocker, Report, Timings};
-use crate::text::one_line;
+use crate::audit::Report;
+use crate::base::generated::COMMENT;
+use crate::base::text::one_line;
+use crate::render::Timings;
+use crate::verdict::Blocker;
+use crate::verdict::Outcome;
 
 type Xml = Writer<Vec<u8>>;
 

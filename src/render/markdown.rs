@@ -1,6 +1,6 @@
 //! Keeps text as text in Markdown, as GitHub renders it.
 
-use crate::text::one_line;
+use crate::base::text::one_line;
 
 /// The text on one line, with nothing in it that is markup, in a paragraph or in a table.
 pub(crate) fn escape(text: &str) -> String {

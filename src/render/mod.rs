@@ -1,11 +1,19 @@
-//! Turns a report into text. Nothing here can change a verdict.
+//! All that is shown or written for a reader. Nothing here can change a verdict.
 
 mod badge;
+pub(crate) mod commands;
+mod data;
+mod diff;
 pub(crate) mod explanation;
+pub(crate) mod gate;
 mod github;
 mod junit;
 pub(crate) mod markdown;
+pub(crate) mod output;
+pub(crate) mod page;
+mod records;
 mod sarif;
+pub(crate) mod schema;
 mod template;
 pub(crate) mod terminal;
 mod xml;
@@ -15,9 +23,12 @@ use std::path::Path;
 use anyhow::Result;
 use clap::ValueEnum;
 
+pub(crate) use data::Timings;
 pub(crate) use template::Template;
 
-use crate::report::{Data, Report, Timings};
+use data::Data;
+
+use crate::audit::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Format {

@@ -7,9 +7,10 @@ use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::generated::GENERATOR;
-use crate::report::{Blocker, Report};
-use crate::text::{excerpt, one_line};
+use crate::audit::Report;
+use crate::base::generated::GENERATOR;
+use crate::base::text::{excerpt, one_line};
+use crate::verdict::Blocker;
 
 /// GitHub's limit on a description is 1,024 characters.
 const DESCRIPTION_BYTES: usize = 1000;
@@ -23,7 +24,7 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String>
     let rules: Vec<Value> =
         blockers.iter().filter(|blocker| ids.insert(blocker.id)).map(rule).collect();
     let result = |blocker: &Blocker<'_>| {
-        let (path, line) = blocker.place(report, root_in_checkout);
+        let (path, line) = blocker.place(&report.rubric().name, root_in_checkout);
         json!({
             "ruleId": blocker.id,
             "level": "error",

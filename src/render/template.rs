@@ -10,10 +10,14 @@ use minijinja::value::{Serde, Value};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
 use super::{Format, markdown, xml};
-use crate::report::{Data, Report, Timings};
+use crate::audit::Report;
+use crate::base::generated;
+use crate::base::text;
+use crate::os::read_text;
+use crate::render::Timings;
+use crate::render::data::Data;
+use crate::render::schema;
 use crate::rubric::{Item, Source};
-use crate::search::read_text;
-use crate::{generated, schema, text};
 
 /// Instructions that a template may run: a base, and more for each item.
 const FUEL: u64 = 1_000_000;

@@ -1,60 +1,17 @@
 //! The report for a person at a terminal: what blocks the gate, then the headline.
 
-use std::fmt::Display;
+use owo_colors::OwoColorize;
 
-use owo_colors::{OwoColorize, Style};
+use super::page::{Draw, Page, style};
+use super::records;
+use crate::audit::Report;
+use crate::base::generated::HEADING;
+use crate::base::text::{count, one_line};
+use crate::render::Timings;
+use crate::verdict::Gate;
+use crate::verdict::{Outcome, Status, Verdict};
 
-use crate::generated::HEADING;
-use crate::judge::{Outcome, Status, Verdict};
-use crate::probe::Account;
-use crate::report::{Report, Timings};
-use crate::score::Gate;
-use crate::text::{count, one_line};
-
-/// Lines of styled text.
-#[derive(Default)]
-pub(crate) struct Page {
-    text: String,
-    pub(crate) indent: usize,
-}
-
-impl Page {
-    /// Adds a line that is already safe to print.
-    pub(crate) fn line(&mut self, line: impl Display) {
-        self.text += &format!("{:1$}{line}\n", "", self.indent);
-    }
-
-    /// Leaves one empty line before whatever comes next.
-    pub(crate) fn gap(&mut self) {
-        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
-            self.text.push('\n');
-        }
-    }
-
-    pub(crate) fn field(&mut self, label: &str, words: &str) {
-        self.line(format_args!("{} {}", format!("{label}:").dimmed(), one_line(words)));
-    }
-
-    /// The bar keeps what a process printed from passing for a line of the report.
-    pub(crate) fn account(&mut self, label: &str, account: &Account) {
-        self.field(label, &account.sentence());
-        for printed in account.output.lines() {
-            self.line(format_args!("  {} {}", "│".dimmed(), one_line(printed)));
-        }
-    }
-
-    pub(crate) fn indented(&mut self, write: impl FnOnce(&mut Self)) {
-        self.indent += 2;
-        write(self);
-        self.indent -= 2;
-    }
-
-    pub(crate) fn finish(self) -> String {
-        self.text
-    }
-}
-
-pub(super) fn render(report: &Report, timings: Timings) -> String {
+pub(crate) fn render(report: &Report, timings: Timings) -> String {
     let (mut page, rubric, score) = (Page::default(), report.rubric(), report.score());
     page.line(format_args!(
         "{HEADING}{} ({})",
@@ -89,13 +46,14 @@ pub(super) fn render(report: &Report, timings: Timings) -> String {
             page.line(format_args!(
                 "{}  {}",
                 title(verdict, timings),
-                one_line(&verdict.account().summary).dimmed()
+                one_line(&verdict.details().summary).dimmed()
             ));
         }
         page.gap();
     }
-    report.scrutiny.write(&mut page);
-    report.reviews.write(&mut page);
+    report.coverage.iter().for_each(|coverage| coverage.draw(&mut page));
+    report.predictions.draw(&mut page);
+    records::accepted_reviews(&mut page, &report.reviews);
     page.gap();
     let open_gaps =
         report.verdicts().iter().filter(|verdict| verdict.outcome() == Outcome::GapOpen).count();
@@ -122,14 +80,6 @@ pub(crate) fn headline(report: &Report) -> String {
     )
 }
 
-pub(crate) fn style(status: Status) -> Style {
-    match status {
-        Status::Pass => Style::new().green().bold(),
-        Status::Fail => Style::new().red().bold(),
-        Status::Unmeasured => Style::new().yellow().bold(),
-    }
-}
-
 /// "✗ missing  takeover".
 pub(crate) fn title(verdict: &Verdict, timings: Timings) -> String {
     let outcome = verdict.outcome();
@@ -154,7 +104,7 @@ fn verdict_in_full(page: &mut Page, verdict: &Verdict, timings: Timings) {
         page.field(if item.expect.is_claim() { "claim" } else { "declared absent" }, &item.claim);
         let label =
             if verdict.outcome() == Outcome::Unmeasured { "could not look" } else { "evidence" };
-        page.account(label, verdict.account());
+        page.details(label, verdict.details());
         let notes = [
             ("gap note", &item.gap_note),
             ("rationale", &item.rationale),

@@ -1,6 +1,6 @@
 //! Keeps text as text in XML and HTML.
 
-use crate::text::one_line;
+use crate::base::text::one_line;
 
 /// For an element or an attribute. Line breaks stay; what XML forbids is spelled out.
 pub(super) fn escape(text: &str) -> String {

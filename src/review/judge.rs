@@ -7,18 +7,17 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Answer;
-use super::material::Material;
-use super::record;
-use crate::atomic;
 use crate::audit::Subject;
-use crate::gate::Log;
-use crate::probe::{Run, Settings};
-use crate::process::{self, Ending, TempFolder};
+use crate::base::text::{self, quoted};
+use crate::git;
+use crate::os::TempFolder;
+use crate::os::atomic;
+use crate::os::process::{self, Ending};
+use crate::probe::{CommandLine, Settings};
+use crate::records::review::{Answer, Material, rubric_name};
 use crate::rubric::Review;
-use crate::score::Gate;
 use crate::search::{Reach, SourceFile};
-use crate::text::{self, quoted};
+use crate::verdict::Gate;
 
 const MOST_ANSWER_BYTES: usize = 1 << 20;
 
@@ -50,25 +49,25 @@ pub(super) fn ask(
         bail!("these very files were reviewed before, and the judge is not asked twice");
     }
     require_items(subject, review, settings)?;
-    if Material::of(subject, review)?.digest != material.digest {
+    if Material::of(&subject.project, review)?.digest != material.digest {
         bail!("the files under review changed while the probes ran");
     }
     (settings.progress)(&format!("asking {}", judge.quoted()));
     let answer = run(judge, subject, &question(subject, review, material)?)
-        .and_then(|answer| answer.checked(&subject.project.root))
+        .and_then(|answer| super::checked(answer, &subject.project.root))
         .with_context(|| format!("the judge {} gave no usable answer", judge.quoted()))?;
     receipt.map_or(Ok(()), |receipt| atomic::create(&receipt, b""))?;
     Ok(answer)
 }
 
-/// A file under `.git` that outlives the record, so that deleting a low score buys no new try.
+/// A file under `.git` that outlives the record, so that deleting a low score gives no second try.
 fn receipt(subject: &Subject, review: &Review, material: &Material) -> Result<Option<PathBuf>> {
-    let asked = json!([record::rubric_name(subject), review.id, material.digest]);
+    let asked = json!([rubric_name(&subject.project), review.id, material.digest]);
     let name = text::digest(asked.to_string()).replace(':', "-");
-    Ok(Log::of(&subject.project.root)?.map(|log| log.folder.join("judged").join(name)))
+    Ok(git::state_folder(&subject.project.root)?.map(|folder| folder.join("judged").join(name)))
 }
 
-/// An opinion is not worth having while a program can still say no.
+/// The judge is asked only once the items pass, since no score could make up for them.
 fn require_items(subject: &Subject, review: &Review, settings: &Settings) -> Result<()> {
     let mut items = subject.rubric.items.clone();
     if items.iter().any(|item| item.feature.is_some() && item.feature == review.feature) {
@@ -94,7 +93,7 @@ fn question(subject: &Subject, review: &Review, material: &Material) -> Result<S
     Ok(json!({"id": review.id, "question": review.question, "files": files}).to_string())
 }
 
-fn run(judge: &Run, subject: &Subject, question: &str) -> Result<Answer> {
+fn run(judge: &CommandLine, subject: &Subject, question: &str) -> Result<Answer> {
     let folder = TempFolder::new().context("cannot make a temporary folder")?;
     let input = folder.path().join("question.json");
     fs::write(&input, question)?;
@@ -104,7 +103,7 @@ fn run(judge: &Run, subject: &Subject, question: &str) -> Result<Answer> {
     command.args(arguments).current_dir(&subject.project.root).stdin(File::open(input)?);
     let mut printed = String::new();
     let finished =
-        process::run_reading(&mut command, subject.rubric.defaults.timeout(), &mut |line| {
+        subject.launcher().run_reading(command, subject.rubric.defaults.timeout(), &mut |line| {
             if printed.len() <= MOST_ANSWER_BYTES {
                 printed.extend([line, "\n"]);
             }

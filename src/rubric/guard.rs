@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Features, Item, Review, Reviewer};
-use crate::path::RootPath;
-use crate::probe::Run;
-use crate::text::quoted;
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::probe::CommandLine;
 use crate::yaml::{FromYaml, Keys, Located};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -21,7 +21,7 @@ pub(crate) struct Guard {
     #[serde(default)]
     pub(crate) reviewers: Vec<Reviewer>,
     /// The command that `review --judge` asks for a score.
-    pub(crate) judge: Option<Run>,
+    pub(crate) judge: Option<CommandLine>,
     /// Questions that no program can decide.
     #[serde(default)]
     pub(crate) reviews: Vec<Review>,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::honesty::Counterexample;
+use super::Counterexample;
 use crate::probe::{Probe, Question};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, Span, keyword};
 

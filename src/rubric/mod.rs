@@ -1,5 +1,6 @@
 //! The rubric: claims as data, validated whole before any probe runs.
 
+mod counterexample;
 mod features;
 mod guard;
 mod item;
@@ -15,15 +16,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use schemars::JsonSchema;
 
+pub(crate) use counterexample::Counterexample;
 pub(crate) use features::Features;
 pub(crate) use guard::Guard;
 pub(crate) use item::*;
 pub(crate) use review::*;
 pub(crate) use source::*;
 
+use crate::base::encoding::decode;
+use crate::base::text::{self, nearest, quoted};
 use crate::probe::Defaults;
-use crate::project::Project;
-use crate::text::{self, nearest, quoted};
 use crate::yaml::{self, Checked, Faults, FromYaml, Keys, Located, Node, NonEmpty};
 
 const VERSION: u32 = 1;
@@ -62,19 +64,19 @@ pub(crate) struct Rubric {
 }
 
 impl Rubric {
-    pub(crate) fn load(project: &Project) -> Result<Self> {
-        let (name, mut bytes) = (project.rubric_name(), Vec::new());
-        File::open(&project.rubric)
+    pub(crate) fn load(file: &Path, name: &str) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(file)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", project.rubric.display()))?;
-        Self::parse(bytes, &name)
+            .with_context(|| format!("cannot read {}", file.display()))?;
+        Self::parse(bytes, name)
     }
 
     pub(crate) fn parse(bytes: Vec<u8>, name: &str) -> Result<Self> {
         if bytes.len() as u64 > MAX_BYTES {
             bail!("{name} is over the limit of 16 MiB for a rubric");
         }
-        let (text, faults) = (text::decode(bytes), Faults::default());
+        let (text, faults) = (decode(bytes), Faults::default());
         let read = |keys: &Keys<'_>| {
             let version = read_version(keys)?;
             let items = keys.need("items").and_then(|items| read_items(items, keys.faults));
@@ -104,10 +106,13 @@ impl Rubric {
         Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.name)
     }
 
-    /// The items that any of the ids or tags select, in rubric order. Each must select something.
+    /// The items that any of the ids or tags select, in rubric order, or all items if
+    /// there are none. Each must select something.
     pub(crate) fn select(&self, typed: &[String]) -> Result<Vec<Arc<Item>>> {
         let selectors = self.among(self.item_labels().collect(), typed)?;
-        let is_selected = |item: &&Arc<Item>| item.labels().any(|label| selectors.contains(label));
+        let is_selected = |item: &&Arc<Item>| {
+            typed.is_empty() || item.labels().any(|label| selectors.contains(label))
+        };
         Ok(self.items.iter().filter(is_selected).cloned().collect())
     }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::item::read_tags;
-use crate::path::RootPath;
+use crate::base::path::RootPath;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty, keyword};
 
 pub(crate) const TOP_SCORE: u32 = 2;

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::path::RootPath;
+use crate::base::path::RootPath;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, Span, keyword};
 
 /// The document that the claims were drawn from.

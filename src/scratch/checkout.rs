@@ -1,17 +1,16 @@
 //! Gives a copy a repository of its own, which borrows the user's objects, and fills it from one.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use super::relocation::Relocation;
-use crate::git::{self, Repository, StoredKind};
+use crate::git::{self, FileKind, Repository};
+use crate::os::path_of;
+use crate::os::symlink;
 
 /// Settings under which git would run a hook, leave files out, or write beside the user's index.
 const OVERRIDES: [&str; 3] =
@@ -61,7 +60,7 @@ impl<'r> Checkout<'r> {
         git::output(&mut fill)?;
         for entry in entries.split(|byte| *byte == 0).filter(|it| it.starts_with(b"160000")) {
             let path = entry.splitn(2, |byte| *byte == b'\t').last().unwrap_or_default();
-            let submodule = self.user.join(OsStr::from_bytes(path));
+            let submodule = self.user.join(path_of(path));
             if submodule.join(".git").exists() {
                 Self::new(&submodule, self.relocation).track_as_the_user_does()?;
             }
@@ -76,7 +75,7 @@ impl<'r> Checkout<'r> {
         git::output(init.env("GIT_DEFAULT_REF_FORMAT", "files"))?;
         git::output(command(&self.copy).args(["config", "submodule.active", "."]))?;
         let objects = self.users("objects")?;
-        fs::write(self.own("objects/info/alternates"), objects.as_os_str().as_bytes())?;
+        fs::write(self.own("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
         let refs = ["for-each-ref", "--format=%(objectname) %(refname)"];
         fs::write(self.own("packed-refs"), git::output(command(&self.user).args(refs))?)?;
         Ok(copy_if_there(&self.users("shallow")?, &self.own("shallow"))?)
@@ -97,12 +96,12 @@ impl<'r> Checkout<'r> {
         for (path, stored) in Repository::open(&self.copy)?.files_at(tree)? {
             let (original, copy) = (self.user.join(&path), self.copy.join(&path));
             match stored.kind {
-                StoredKind::Link if copy.is_symlink() => {
+                FileKind::Link if copy.is_symlink() => {
                     let target = self.relocation.target(&original, &copy.read_link()?);
                     fs::remove_file(&copy)?;
                     symlink(target, copy)?;
                 }
-                StoredKind::Submodule => self.check_out_submodule(&path, &stored.object)?,
+                FileKind::Submodule => self.check_out_submodule(&path, &stored.object)?,
                 _ => {}
             }
         }
@@ -142,7 +141,7 @@ impl<'r> Checkout<'r> {
 
     fn users(&self, name: &str) -> Result<PathBuf> {
         let printed = git::output(command(&self.user).args(["rev-parse", "--git-path", name]))?;
-        Ok(self.user.join(OsStr::from_bytes(printed.trim_ascii_end())))
+        Ok(self.user.join(path_of(printed.trim_ascii_end())))
     }
 }
 

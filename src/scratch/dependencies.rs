@@ -4,13 +4,13 @@
 //! tree is made anew: a workspace link, an editable install, a console script.
 
 use std::ffi::OsStr;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use super::relocation::Relocation;
+use crate::os::symlink;
 
 /// Tools write to these, and what they hold was made from the user's code.
 const CACHES: [&str; 6] = ["__pycache__", ".cache", ".tmp", ".vite", ".vite-temp", ".vitest"];

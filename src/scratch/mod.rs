@@ -1,15 +1,16 @@
-//! A rubric, on another tree, away from the user's own.
+//! Copies of a checkout, in which probes can run and files can be edited.
 //!
 //! The user's tree, index and refs are only ever read. The copy has a `.git` of its own, borrows
 //! the user's dependency folders, and gives each process an environment that leads into the copy.
 
 mod checkout;
 mod dependencies;
+mod edit;
 mod inventory;
 mod redirect;
 mod relocation;
-mod watch;
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,12 +20,10 @@ use anyhow::{Context, Result, bail};
 
 pub(crate) use redirect::Redirect;
 
-use crate::audit::Subject;
-use crate::process::TempFolder;
-use crate::process::interrupt::uninterrupted;
-use crate::project::Project;
-use crate::rubric::Rubric;
+use crate::os::TempFolder;
+use crate::os::interrupt::uninterrupted;
 use checkout::Checkout;
+use edit::Edits;
 use inventory::Inventory;
 use relocation::Relocation;
 
@@ -45,13 +44,15 @@ pub(crate) struct Scratch {
     origin: Origin,
     inventory: Inventory,
     relocation: Relocation,
-    redirect: Arc<Redirect>,
-    project: Project,
+    pub(crate) redirect: Arc<Redirect>,
+    /// The copy of the root.
+    root: PathBuf,
+    edits: RefCell<Edits>,
 }
 
 impl Scratch {
-    pub(crate) fn new(user: &Project, origin: Origin) -> Result<Self> {
-        let inventory = Inventory::around(&user.root)?;
+    pub(crate) fn new(root: &Path, origin: Origin) -> Result<Self> {
+        let inventory = Inventory::around(root)?;
         let temp = TempFolder::new().context("cannot make a scratch folder")?;
         if temp.path().starts_with(&inventory.top) {
             bail!("the temporary folder lies inside the project; set TMPDIR to one outside it");
@@ -62,30 +63,23 @@ impl Scratch {
         let redirect = uninterrupted(|| Redirect::new(&relocation, &inventory, temp.path()))
             .map(Arc::new)
             .context("cannot write to the scratch folder")?;
-        let moved = |path: &PathBuf| relocation.path(path).unwrap_or_else(|| path.clone());
-        let project = Project {
-            root: moved(&user.root),
-            rubric: moved(&user.rubric),
-            reports: user.reports.iter().flat_map(fs::canonicalize).map(|it| moved(&it)).collect(),
-            redirect: Some(Arc::clone(&redirect)),
-        };
-        let scratch = Self { temp, origin, inventory, relocation, redirect, project };
+        let root = relocation.path(root).context("the root is not in the copy")?;
+        let scratch =
+            Self { temp, origin, inventory, relocation, redirect, root, edits: RefCell::default() };
         scratch.lay_out()?;
         Ok(scratch)
     }
 
-    /// The copy's root, and the place where the copy has the rubric, if it has it at all.
-    pub(crate) fn project(&self) -> Project {
-        self.project.clone()
-    }
-
-    /// A rubric on this tree, with this tree's source files and seals.
-    pub(crate) fn subject(&self, rubric: Rubric) -> Result<Subject> {
-        Subject::new(self.project(), rubric)
+    /// The copy's place for a path in the user's tree. Any other path stays as it is.
+    pub(crate) fn place_of(&self, path: &Path) -> PathBuf {
+        self.relocation.path(path).unwrap_or_else(|| path.to_owned())
     }
 
     /// Undoes every edit, and all that probes left in the copy. Compiled dependencies stay.
     pub(crate) fn reset(&self) -> Result<()> {
+        if !self.edits.take().were_made && !self.has_run_a_process() {
+            return Ok(());
+        }
         uninterrupted(|| {
             fs::remove_dir_all(&self.relocation.to)?;
             self.await_later_timestamps()
@@ -98,11 +92,6 @@ impl Scratch {
     /// Whether a probe has started a process since the copy was laid out.
     pub(crate) fn has_run_a_process(&self) -> bool {
         self.redirect.has_run_a_process()
-    }
-
-    /// Whether this evidence says, in part, that the run may have measured the user's tree.
-    pub(crate) fn has_doubted(&self, evidence: &str) -> bool {
-        self.redirect.has_doubted(evidence)
     }
 
     /// Makes the chosen files what the user's are: absent, where those are. `is_chosen` is given
@@ -153,7 +142,7 @@ impl Scratch {
                 Origin::Commit(commit) => checkout.of_commit(commit)?,
                 Origin::Index(file) => checkout.of_index(file.as_deref())?,
             }
-            let root = &self.project.root;
+            let root = &self.root;
             fs::create_dir_all(root)?;
             if root.canonicalize()? != *root {
                 bail!("the root is a link there");

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,11 +9,10 @@ use std::{env, fs, io, mem};
 
 use super::inventory::Inventory;
 use super::relocation::Relocation;
-use super::watch::Watch;
-use crate::probe::Probe;
-use crate::process;
-use crate::search::read_text;
-use crate::text::quoted;
+use crate::base::text::quoted;
+use crate::os::Watch;
+use crate::os::path_of;
+use crate::os::process::{self, Launcher};
 
 /// Where tools and downloads are kept. CI often puts them in the checkout, to cache them.
 const TOOL_HOMES: [&str; 8] = [
@@ -37,7 +35,7 @@ pub(crate) struct Redirect {
     /// The ignored folders that hold what was built from them.
     built: BTreeSet<PathBuf>,
     watch: Option<Watch>,
-    /// Whether there is a way back that only a watch could rule out.
+    /// Whether a package links to the user's code, so that only a watch can tell if it was used.
     needs_watch: bool,
     memory: Mutex<Memory>,
 }
@@ -45,9 +43,26 @@ pub(crate) struct Redirect {
 #[derive(Debug, Default)]
 struct Memory {
     has_run_a_process: bool,
-    /// Whether one was started since the last call of `doubt`.
+    /// Whether one was started since the last call of `strayed`.
     is_watching: bool,
-    doubts: BTreeSet<String>,
+}
+
+impl Launcher for Redirect {
+    fn prepare(&self, command: &mut Command) {
+        self.memory().has_run_a_process = true;
+        if !mem::replace(&mut self.memory().is_watching, true) {
+            // What was opened until now was not opened by a probe.
+            drop(self.watch.as_ref().map(Watch::opened));
+        }
+        self.move_variables(command);
+        self.guard_python(command);
+        self.separate_builds(command);
+    }
+
+    fn strayed(&self) -> Option<String> {
+        let has_run = mem::take(&mut self.memory().is_watching);
+        has_run.then(|| self.use_of_users_tree())?
+    }
 }
 
 impl Redirect {
@@ -55,7 +70,7 @@ impl Redirect {
         let python = temp.join("python");
         let kept = user.dependencies.iter().map(|dependency| &dependency.folder);
         let places = [&relocation.from, &relocation.to].into_iter().chain(kept);
-        let places: Vec<&[u8]> = places.map(|place| place.as_os_str().as_bytes()).collect();
+        let places: Vec<&[u8]> = places.map(|place| place.as_os_str().as_encoded_bytes()).collect();
         fs::create_dir(&python)?;
         fs::write(python.join("places"), places.join(&0))?;
         fs::write(python.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
@@ -71,18 +86,6 @@ impl Redirect {
         })
     }
 
-    /// Adjusts a command that already has its probe's folder and environment.
-    pub(crate) fn apply(&self, command: &mut Command) {
-        self.memory().has_run_a_process = true;
-        if !mem::replace(&mut self.memory().is_watching, true) {
-            // Whatever was opened until now, no probe opened it.
-            drop(self.watch.as_ref().map(Watch::opened));
-        }
-        self.move_variables(command);
-        self.guard_python(command);
-        self.separate_builds(command);
-    }
-
     fn move_variables(&self, command: &mut Command) {
         let own = command.get_envs().map(|(name, _)| name.to_owned());
         let names: BTreeSet<OsString> = env::vars_os().map(|(name, _)| name).chain(own).collect();
@@ -94,28 +97,25 @@ impl Redirect {
         }
     }
 
-    /// A value, or a list of paths, with all that leads into the user's tree moved.
+    /// A variable's value with the user's paths moved into the copy, if it holds any.
     fn moved(&self, value: &OsStr) -> Option<OsString> {
-        let part = |part: &[u8]| {
-            let as_path = || self.relocation.path(Path::new(OsStr::from_bytes(part)));
-            let as_path = || as_path().map(|path| path.into_os_string().into_vec());
-            // A path that starts in the tree may climb out of it.
-            let climbs = part.starts_with(b"/") && part.windows(3).any(|it| it == b"/..");
-            let as_text = self.relocation.text(part).filter(|_| !climbs);
-            as_text.or_else(as_path).unwrap_or_else(|| part.to_vec())
-        };
-        let parts: Vec<Vec<u8>> = value.as_bytes().split(|byte| *byte == b':').map(part).collect();
-        Some(OsString::from_vec(parts.join(&b':'))).filter(|moved| moved != value)
+        let parts = env::split_paths(value).map(|part| self.moved_part(&part).unwrap_or(part));
+        env::join_paths(parts).ok().filter(|moved| moved != value)
+    }
+
+    /// One part of a list such as `PATH`. It may be a path, or text with paths in it.
+    fn moved_part(&self, part: &Path) -> Option<PathBuf> {
+        // A path that starts in the tree may climb out of it, so it must be resolved.
+        let climbs = part.is_absolute() && part.iter().any(|step| step == "..");
+        let as_text = self.relocation.text(part.as_os_str().as_encoded_bytes()).filter(|_| !climbs);
+        as_text.map(|text| path_of(&text)).or_else(|| self.relocation.path(part))
     }
 
     /// For an interpreter outside the copy, whose editable installs were not made anew.
     fn guard_python(&self, command: &mut Command) {
-        let mut import_path = self.temp.join("python").into_os_string();
-        if let Some(rest) = process::variable(command, "PYTHONPATH").filter(|it| !it.is_empty()) {
-            import_path.extend([":".into(), rest]);
-        }
+        process::prepend_path(command, "PYTHONPATH", &self.temp.join("python"));
         // Bytecode would land in the user's packages, and `uv run` would reinstall them.
-        command.env("PYTHONPATH", import_path).env("PYTHONDONTWRITEBYTECODE", "1");
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
         command.env_remove("PYTHONPYCACHEPREFIX").env("UV_NO_SYNC", "1");
     }
 
@@ -127,13 +127,8 @@ impl Redirect {
         command.env("CARGO_BUILD_BUILD_DIR", self.temp.join("cargo/{workspace-path-hash}"));
     }
 
-    /// Why what ran since the last call may have measured the user's tree.
-    pub(crate) fn doubt(&self) -> Option<String> {
-        let has_run = mem::take(&mut self.memory().is_watching);
-        has_run.then(|| self.way_back())?.inspect(|why| self.remember(why))
-    }
-
-    fn way_back(&self) -> Option<String> {
+    /// Why a process may have loaded code from the user's tree that is not the same in the copy.
+    fn use_of_users_tree(&self) -> Option<String> {
         let Some(watch) = &self.watch else {
             let why = "`node_modules` has links into the working tree, and this system cannot \
                        tell whether the scratch run followed one";
@@ -161,18 +156,9 @@ impl Redirect {
         copy.is_none() || copy != fs::read(file).ok()
     }
 
-    /// Why a probe must not run at all: its `run`, or a script named there, spells out the way back.
-    pub(crate) fn forbids(&self, probe: &Probe, root: &Path) -> Option<String> {
-        let Some(run) = probe.to_json().get("run").map(ToString::to_string) else {
-            return probe.parts().iter().find_map(|part| self.forbids(part, root));
-        };
-        let scripts = probe.named_paths().into_iter().map(|path| root.join(path.as_path()));
-        // A script that is only a link belongs to a dependency.
-        let scripts = scripts.filter(|path| !path.is_symlink()).flat_map(|path| read_text(&path));
-        let mut texts = [run.replace("\\n", " ")].into_iter().chain(scripts);
-        let why = "it names the working tree by its absolute path, so it cannot run on a copy";
-        let names_the_tree = texts.any(|text| self.relocation.text(text.as_bytes()).is_some());
-        names_the_tree.then(|| why.to_owned()).inspect(|why| self.remember(why))
+    /// Whether a script spells out the path of the user's tree, which no variable can redirect.
+    pub(crate) fn is_bypassed_by(&self, script: &str) -> bool {
+        self.relocation.text(script.as_bytes()).is_some()
     }
 
     /// The user's own file in place of one that no copy can have, because git ignores it.
@@ -186,16 +172,8 @@ impl Redirect {
         self.memory().has_run_a_process
     }
 
-    pub(super) fn has_doubted(&self, evidence: &str) -> bool {
-        self.memory().doubts.iter().any(|doubt| evidence.contains(doubt))
-    }
-
     pub(super) fn forget(&self) {
         *self.memory() = Memory::default();
-    }
-
-    fn remember(&self, doubt: &str) {
-        self.memory().doubts.insert(doubt.to_owned());
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {

@@ -1,9 +1,9 @@
 //! From a place in the user's tree to the same place in the copy.
 
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+
+use crate::os::symlink;
 
 /// Both paths are absolute, with no links in them.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl Relocation {
 
     /// The text with every mention of the user's tree moved, if it has any.
     pub(super) fn text(&self, text: &[u8]) -> Option<Vec<u8>> {
-        let from = self.from.as_os_str().as_bytes();
+        let from = self.from.as_os_str().as_encoded_bytes();
         let is_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
         let (mut moved, mut done) = (Vec::new(), 0);
         for start in memchr::memmem::find_iter(text, from) {
@@ -38,7 +38,7 @@ impl Relocation {
             let starts_a_path = follows_a_flag || !before.last().is_some_and(is_in_a_name);
             if starts_a_path && !text.get(end).is_some_and(is_in_a_name) {
                 moved.extend(&text[done..start]);
-                moved.extend(self.to.as_os_str().as_bytes());
+                moved.extend(self.to.as_os_str().as_encoded_bytes());
                 done = end;
             }
         }

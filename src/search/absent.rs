@@ -5,8 +5,9 @@ use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use super::{Target, read_text};
+use super::Target;
 use crate::git;
+use crate::os::read_text;
 
 /// By their paths from the root.
 #[derive(Default)]

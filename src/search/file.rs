@@ -1,18 +1,15 @@
 //! A file as the searches see it: read once, and parsed at most once for each purpose.
 
 use std::cell::OnceCell;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags};
-
 use super::{Location, Reach};
-use crate::generated;
+use crate::base::encoding::Decoded;
+use crate::base::generated;
+use crate::os;
 use crate::syntax::{Language, Outline, Part, Split, Syntax};
-use crate::text::{self, Wide};
 
-const MAX_BYTES: u64 = 256 << 20;
 /// As for git, a file is binary if this much of its start holds a NUL.
 const SNIFFED_BYTES: u64 = 8000;
 const REPORT: &str = "a generated report";
@@ -21,11 +18,20 @@ pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
     pub(crate) text: String,
     pub(crate) syntax: Syntax,
+    pub(super) legibility: Legibility,
     /// Why the file is evidence only when it is named outright.
     aside: Option<&'static str>,
     split: OnceCell<Result<Split, String>>,
     parts: [OnceCell<String>; 2],
     outline: OnceCell<Result<Outline, String>>,
+}
+
+/// Which of a file's characters are certain to have been decoded rightly.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Legibility {
+    All,
+    Ascii,
+    Nothing,
 }
 
 impl SourceFile {
@@ -36,31 +42,30 @@ impl SourceFile {
     }
 
     fn try_read(root: &Path, path: &Path, reach: Reach) -> io::Result<Self> {
-        let (file, size) = open(&root.join(path))?;
+        let (file, size) = os::open(&root.join(path))?;
         let mut bytes = Vec::with_capacity(SNIFFED_BYTES as usize + 1);
         (&file).take(SNIFFED_BYTES).read_to_end(&mut bytes)?;
         let syntax = Syntax::of(path, &bytes);
         let is_source = matches!(syntax, Syntax::Parsed(_));
-        let is_binary = !is_source && bytes.contains(&0) && Wide::detect(&bytes).is_none();
-        let text = if is_binary && reach != Reach::Named {
-            String::new()
-        } else {
-            read_rest(&file, size, bytes)?
+        let start = bytes.contains(&0).then(|| Decoded::new(&bytes).text).unwrap_or_default();
+        let is_wide = is_wide(&start);
+        let is_binary = !is_source && !is_wide && start.contains('\0');
+        let is_needed = !is_binary || reach == Reach::Named;
+        let decoded =
+            Decoded::new(&if is_needed { os::read_rest(&file, size, bytes)? } else { Vec::new() });
+        let legibility = match () {
+            () if is_wide => Legibility::Nothing,
+            () if decoded.is_lossy || decoded.is_guessed() => Legibility::Ascii,
+            () => Legibility::All,
         };
+        let text = decoded.into_lines();
         let aside = match () {
             () if is_binary => Some("binary"),
             () if !is_source && generated::is_report(&text) => Some(REPORT),
             () => None,
         };
-        Ok(Self {
-            path: path.to_owned(),
-            text,
-            syntax,
-            aside,
-            split: OnceCell::new(),
-            parts: Default::default(),
-            outline: OnceCell::new(),
-        })
+        let (split, parts, outline) = Default::default();
+        Ok(Self { path: path.to_owned(), text, syntax, legibility, aside, split, parts, outline })
     }
 
     /// Why a search that came to the file in this way passes over it.
@@ -99,30 +104,10 @@ impl Location {
     }
 }
 
-/// The decoded text of a regular file that is within the size limit.
-pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let (file, size) = open(path)?;
-    read_rest(&file, size, Vec::new())
-}
-
-fn open(path: &Path) -> io::Result<(File, u64)> {
-    // Opening a named pipe would otherwise wait for a writer.
-    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    Ok((file, metadata.len()))
-}
-
-fn read_rest(file: &File, size: u64, mut bytes: Vec<u8>) -> io::Result<String> {
-    if size <= MAX_BYTES {
-        bytes.try_reserve_exact((size as usize + 1).saturating_sub(bytes.len()))?;
-        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    }
-    if size.max(bytes.len() as u64) > MAX_BYTES {
-        return Err(io::Error::other("it is over the limit of 256 MiB"));
-    }
-    Ok(text::decode(bytes))
+/// UTF-32, and UTF-16 with no byte order mark, decode to letters with NULs between them.
+fn is_wide(text: &str) -> bool {
+    let is_binary = |byte: u8| byte != 0 && byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    let nuls = text.matches('\0').count();
+    (text.len() / 3..text.len() * 4 / 5).contains(&nuls)
+        && text.bytes().filter(|it| is_binary(*it)).count() * 50 <= nuls
 }

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::read_text;
 use crate::git;
+use crate::os::read_text;
 
 /// The `.gitignore` files that hold in a folder, the nearest last.
 #[derive(Clone, Default)]

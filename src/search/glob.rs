@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::path::RootPath;
-use crate::text::quoted;
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
 
 pub(crate) struct Target {
     /// The leading parts that are no glob. All of a path that exists is here.

@@ -19,7 +19,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use file::{SourceFile, read_text};
+pub(crate) use file::SourceFile;
 pub(crate) use gitignore::Rules;
 pub(crate) use glob::Target;
 pub(crate) use matches::{Region, matches};
@@ -27,8 +27,9 @@ pub(crate) use scan::{Findings, scan};
 pub(crate) use scope::{Reach, Scope, Survey};
 pub(crate) use tree::{Entry, Tree, Walk};
 
+use crate::base::text::{excerpt, quoted};
+use crate::os::read_text;
 use crate::pattern::Literals;
-use crate::text::{excerpt, quoted};
 
 const QUOTED_BYTES: usize = 200;
 
@@ -40,6 +41,9 @@ pub(crate) trait Search: Sync {
     fn literals(&self) -> Option<&Literals>;
 
     fn inspect(&self, file: &SourceFile, reach: Reach) -> Sighting;
+
+    /// Whether all that it seeks is ASCII, which a wrong guess at an encoding cannot hide.
+    fn is_ascii(&self) -> bool;
 
     /// How far a near miss of this kind is from a hit. Of the closest, the first is reported.
     fn distance(&self, _what: &str) -> usize {

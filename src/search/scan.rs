@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
+use super::file::Legibility;
 use super::prefilter::Prefilter;
 use super::{Location, Reach, Scope, Search, Sighting, SourceFile, Survey, Tree};
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 /// Enough to show what kind of thing went wrong.
 const MOST_DOUBTS: usize = 3;
@@ -30,7 +31,7 @@ pub(crate) struct Findings {
 
 pub(crate) fn scan(tree: &Tree, searches: &[&dyn Search], jobs: NonZeroUsize) -> Vec<Findings> {
     let (files, scopes, scope_of) = plan(tree, searches);
-    let pass = Pass {
+    let pass = Scan {
         root: &tree.root,
         prefilter: Prefilter::new(
             &searches.iter().map(|search| search.literals()).collect::<Vec<_>>(),
@@ -192,6 +193,14 @@ impl<'p> State<'p> {
         }
         let reach = self.members.reach(number).filter(|reach| file.passed_over(*reach).is_none());
         let Some(sighting) = reach.map(|reach| self.search.inspect(file, reach)) else { return };
+        let is_legible = file.legibility == Legibility::All
+            || file.legibility == Legibility::Ascii && self.search.is_ascii();
+        let sighting = match sighting {
+            Sighting::Miss | Sighting::Near(..) if !is_legible => {
+                Sighting::Doubt("its encoding is not certain; save it as UTF-8".to_owned())
+            }
+            sighting => sighting,
+        };
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         match sighting {
             Sighting::Hit(location) => {
@@ -243,7 +252,7 @@ fn keep_first<Rank: Ord, T>(first: &mut Option<(Rank, T)>, rank: Rank, value: T)
     }
 }
 
-struct Pass<'p> {
+struct Scan<'p> {
     root: &'p Path,
     files: &'p [Wanted],
     prefilter: Prefilter,
@@ -251,13 +260,17 @@ struct Pass<'p> {
     next: AtomicUsize,
 }
 
-impl Pass<'_> {
+impl Scan<'_> {
     fn work(&self) {
         loop {
             let number = self.next.fetch_add(1, Relaxed);
             let Some(wanted) = self.files.get(number) else { return };
             let read = SourceFile::read(self.root, &wanted.path, wanted.reach).map(|file| {
-                for search in self.prefilter.candidates(&file.text) {
+                let candidates = match file.legibility {
+                    Legibility::All => self.prefilter.candidates(&file.text),
+                    _ => (0..self.states.len()).collect(),
+                };
+                for search in candidates {
                     self.states[search].look(number, &file);
                 }
                 file.passed_over(Reach::Folder).is_some()

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Entry, Target, Tree, Walk};
-use crate::path::RootPath;
-use crate::text::quoted;
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
 use crate::yaml::{Checked, Keys, NonEmpty};
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Span;
-use crate::text::{count, one_line};
+use crate::base::text::{count, one_line};
 
 const MOST_SHOWN: usize = 50;
 

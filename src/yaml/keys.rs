@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::{Checked, Fault, Faults, FromYaml, Node};
-use crate::text::{nearest, quoted};
+use crate::base::text::{nearest, quoted};
 
 /// Keys with this prefix belong to the rubric's author.
 const FREE_PREFIX: &str = "x-";

@@ -1,7 +1,7 @@
 //! The stricter YAML of a rubric: one document and no custom tags, so that no text is lost.
 
 use super::{Checked, Fault, Faults, Node, Problem, Rules, Span, parse_documents};
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 /// The depth leaves room for the deepest probe allowed. The weight is roughly bytes of memory.
 const RULES: Rules = Rules {

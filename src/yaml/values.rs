@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Checked, Faults, Node, Span};
-use crate::text::nearest;
+use crate::base::path::RootPath;
+use crate::base::text::{nearest, quoted};
+use crate::base::timeout::Timeout;
 
 pub(crate) trait FromYaml: Sized {
     /// Reads the value of `key`, which is there to be named in messages.
@@ -135,5 +137,38 @@ pub(crate) fn keyword<T: Copy>(
             None => format!("write one of: {}", words().collect::<Vec<_>>().join(", ")),
         };
         faults.add(node.span, format!("`{key}` cannot be {}", node.describe()), help)
+    })
+}
+
+impl FromYaml for Timeout {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        Self::parse(node.key()).ok_or_else(|| {
+            let message =
+                format!("`{key}` takes a duration between 1ms and 168h, not {}", node.describe());
+            faults.add(node.span, message, "write seconds, or a number with a unit: `90s`, `5m`")
+        })
+    }
+}
+
+impl FromYaml for RootPath {
+    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+        let written = String::from_yaml(node, faults, key)?;
+        match written.trim_matches(' ') {
+            "" => Err(faults.add(node.span, format!("`{key}` is empty"), "the root is `.`")),
+            path => root_path(path, node, faults),
+        }
+    }
+}
+
+/// As [`RootPath::new`], for `written` found in `node`.
+pub(crate) fn root_path(written: &str, node: &Node, faults: &Faults) -> Checked<RootPath> {
+    if written.contains(char::is_control) {
+        let message = format!("the path {} holds a control character", quoted(written));
+        let help = "a backslash escapes in double quotes: use single quotes, or `/`";
+        return Err(faults.add(node.span, message, help));
+    }
+    RootPath::new(written).ok_or_else(|| {
+        let message = format!("the path {} leaves the root", quoted(written));
+        faults.add(node.span, message, "paths are relative to the root; `--root` moves it")
     })
 }

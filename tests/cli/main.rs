@@ -22,4 +22,5 @@ mod report;
 mod rubric;
 mod schemas;
 mod search;
+mod structure;
 mod support;

@@ -236,6 +236,29 @@ fn a_file_is_searched_however_it_was_saved() {
 }
 
 #[test]
+fn a_file_that_could_not_be_decoded_does_not_pass_for_absent() {
+    let unmarked: Vec<u8> = "a needle\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf32: Vec<u8> =
+        "\u{FEFF}a needle\n".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+    let utf32_be: Vec<u8> =
+        "\u{FEFF}a needle\n".chars().flat_map(|it| u32::from(it).to_be_bytes()).collect();
+    for (name, saved) in [
+        ("src/a.py", &unmarked),
+        ("src/a.txt", &unmarked),
+        ("src/a.txt", &utf32),
+        ("src/a.txt", &utf32_be),
+    ] {
+        let project = Project::with(&[CLEAN]);
+        has(&project.write(name, saved).observes(Unknown, &grep("needle")), &[name, "encoding"]);
+    }
+    // One stray byte makes the rest of a UTF-8 file look like another encoding.
+    let project = Project::with(&[CLEAN]);
+    project.write("src/a.py", ["año = 1 # ".as_bytes(), b"\xA9 2026\n"].concat());
+    project.observes(Unknown, &grep("año"));
+    project.observes(NotFound, &grep("needle"));
+}
+
+#[test]
 fn binary_and_special_files_are_passed_over_unless_named() {
     let project = Project::with(&[CLEAN, ("src/logo.png", "\0\0needle")]);
     project.shell("mkfifo src/pipe.py src/.gitignore").exits(0);

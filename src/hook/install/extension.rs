@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Call, Harness, inside, read_if_there, remove};
-use crate::atomic;
+use crate::os::atomic;
 
 const TEMPLATE: &str = include_str!("../../../templates/extension.ts");
 const MARK: &str = "// Written by `rubric-audit hook install`.";

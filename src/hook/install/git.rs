@@ -3,16 +3,15 @@
 //! Theirs runs first, since it may format and stage files. A shell script gains a block at its
 //! top and keeps its name, which managers go by. Anything else is moved aside and called.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::{Call, from, shell_line};
-use crate::atomic;
 use crate::git::{self, Repository};
-use crate::links::real;
+use crate::os::links::real;
+use crate::os::{self, atomic};
 
 /// A merge that makes a commit does not run `pre-commit`.
 pub(in crate::hook) const GIT_HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
@@ -57,7 +56,7 @@ struct Script {
 impl Script {
     /// `None` unless it is an executable shell script, and no link to someone else's file.
     fn read(file: &Path) -> Result<Option<Self>> {
-        let is_plain = |it: fs::Metadata| it.is_file() && it.permissions().mode() & 0o100 != 0;
+        let is_plain = |it: fs::Metadata| it.is_file() && os::is_executable(&it);
         if !file.symlink_metadata().is_ok_and(is_plain) {
             return Ok(None);
         }
@@ -117,7 +116,7 @@ pub(super) fn install(call: &Call) -> Result<Vec<PathBuf>> {
         script.gates.push(gate.clone());
         script.write(file)?;
         if is_new {
-            fs::set_permissions(file, Permissions::from_mode(0o755))
+            os::make_executable(file)
                 .with_context(|| format!("cannot make {} executable", file.display()))?;
         }
     }

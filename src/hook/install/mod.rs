@@ -14,7 +14,7 @@ pub(super) use git::{GIT_HOOKS, hooks_folder};
 use super::Harness;
 use crate::gate::Request;
 use crate::git::Repository;
-use crate::links::real;
+use crate::os::links::real;
 use crate::project::{self, Project};
 
 const PROGRAM: &str = "rubric-audit";
@@ -60,11 +60,11 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
         Repository::open(&root)?.commit(revision)
     };
     let trusted = request.trusted.as_ref().map(pin).transpose()?;
-    let terms = Request { trusted: trusted.clone(), ..request.clone() }.terms()?;
-    terms.rubric.selectors(&request.selectors)?;
+    let inputs = Request { trusted: trusted.clone(), ..request.clone() }.inputs()?;
+    inputs.rubric.selectors(&request.selectors)?;
     let pinned = trusted.iter().flat_map(|commit| ["--trusted".to_owned(), commit.clone()]);
     let demand: Vec<String> = request.selectors.iter().cloned().chain(pinned).collect();
-    let call = Call { harness, project: terms.project, demand };
+    let call = Call { harness, project: inputs.project, demand };
 
     let root = &call.project.root;
     let files = match harness {
@@ -159,7 +159,7 @@ fn inside(root: &Path, name: &str) -> Result<PathBuf> {
 }
 
 fn read_if_there(file: &Path) -> Result<Option<String>> {
-    match crate::search::read_text(file) {
+    match crate::os::read_text(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| format!("cannot read {}", file.display())),
     }

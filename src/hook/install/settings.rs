@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use super::{Call, Harness, PROGRAM, from, inside, read_if_there, remove};
+use crate::git;
 use crate::hook::layout;
-use crate::{atomic, git};
+use crate::os::atomic;
 
 /// These harnesses carry on after any code but 2, as after a missing program or a crash.
 const FAIL_CLOSED: &str = "|| { echo 'rubric-audit refused, or could not run' >&2; exit 2; }";

@@ -1,7 +1,7 @@
 //! Git's command line, as far as it bears on commits and hooks.
 
 use super::{Reader, joined};
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 const GLOBALS_WITH_VALUE: &[&str] =
     &["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"];

@@ -75,7 +75,7 @@ impl Effects {
         }
         if let Some(setting) = settings.iter().find(|it| effects.commits && git::skips_hooks(it)) {
             effects.evasion =
-                Some(format!("{} turns git's hooks off", crate::text::quoted(setting)));
+                Some(format!("{} turns git's hooks off", crate::base::text::quoted(setting)));
         }
         effects
     }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::archive::{Content, Contents};
-use crate::git::{Blobs, Repository, Stored, StoredKind};
-use crate::path::RootPath;
-use crate::text::quoted;
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::git::{Blobs, FileKind, Repository, StoredFile};
 
 const MOST_SHOWN: usize = 5;
 
@@ -110,17 +110,17 @@ impl Expected {
     fn read(
         path: &Path,
         in_archive: RootPath,
-        stored: &BTreeMap<PathBuf, Stored>,
+        stored: &BTreeMap<PathBuf, StoredFile>,
         blobs: &mut Blobs,
     ) -> Result<Self> {
         let (mut contents, mut file) = (Vec::new(), stored.get(path));
-        if let Some(Stored { kind: StoredKind::Link, object }) = file {
+        if let Some(StoredFile { kind: FileKind::Link, object }) = file {
             let target = blobs.read(object)?;
             contents.push(Content::link(&target));
             let target = path.with_file_name("").join(&*String::from_utf8_lossy(&target));
             file = RootPath::new(&target.to_string_lossy()).and_then(|it| stored.get(it.as_path()));
         }
-        let file = file.filter(|it| matches!(it.kind, StoredKind::File | StoredKind::Executable));
+        let file = file.filter(|it| matches!(it.kind, FileKind::File | FileKind::Executable));
         if let Some(file) = file {
             contents.push(Content::file(&blobs.read(&file.object)?));
         }

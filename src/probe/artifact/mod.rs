@@ -15,9 +15,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::execution::Execution;
-use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
-use crate::path::RootPath;
-use crate::text::{count, one_line, quoted};
+use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
+use crate::base::path::RootPath;
+use crate::base::text::{count, one_line, quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Node};
 use archive::Contents;
 use compare::Release;
@@ -64,8 +64,8 @@ impl Kind for Artifact {
         self.execution.readings(path.as_slice())
     }
 
-    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
-        let expected = self.release(site).map(|release| release.describe()).unwrap_or_default();
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
+        let expected = self.release(cx).map(|release| release.describe()).unwrap_or_default();
         vec![Note::counted("the archive must hold", expected)]
     }
 }
@@ -81,7 +81,7 @@ fn read_source(node: &Node, faults: &Faults) -> Checked<Template> {
                 "a file is named by its path from the root",
             ));
         }
-        RootPath::check(from.as_str(), node, faults)?;
+        crate::yaml::root_path(from.as_str(), node, faults)?;
     }
     Ok(from)
 }
@@ -93,17 +93,20 @@ fn read_pairs(node: &Node, faults: &Faults) -> Checked<BTreeMap<Template, Templa
     })?;
     let path = |node: &Node| {
         let path = Template::from_yaml(node, faults, "compare")?;
-        RootPath::check(path.as_str(), node, faults).map(|_| path)
+        crate::yaml::root_path(path.as_str(), node, faults).map(|_| path)
     };
     let pairs: Vec<_> = entries.iter().map(|(ours, theirs)| (path(ours), path(theirs))).collect();
     pairs.into_iter().map(|(ours, theirs)| Ok((ours?, theirs?))).collect()
 }
 
 impl Direct for Artifact {
-    fn observe(&self, site: &Site<'_>) -> Observation {
-        self.look(site).unwrap_or_else(|why| {
+    fn observe(&self, cx: &Context<'_>) -> Observation {
+        self.look(cx).unwrap_or_else(|why| {
             let why = self.redact(why, self.token_env.as_deref());
-            Observation::unknown(format!("could not check {}: {}", self.source(), one_line(&why)))
+            Observation::unknown(
+                Cause::Unreadable,
+                format!("could not check {}: {}", self.source(), one_line(&why)),
+            )
         })
     }
 
@@ -114,16 +117,16 @@ impl Direct for Artifact {
 
 impl Artifact {
     /// Everything local comes first: a 404 says nothing about a release that git does not know.
-    fn look(&self, site: &Site<'_>) -> Result<Observation, String> {
+    fn look(&self, cx: &Context<'_>) -> Result<Observation, String> {
         let from = self.expand(&self.from)?;
         let token = self.token_env.as_ref().map(|name| self.variable(name)).transpose()?;
-        let release = self.release(site)?;
+        let release = self.release(cx)?;
         let contents = if download::is_url(&from) {
-            let timeout = self.execution.timeout(site);
+            let timeout = self.execution.timeout(cx);
             download::fetch(&from, token.as_deref(), timeout)
                 .map_err(|why| self.redact(why, self.from.variables()))?
         } else {
-            Some(self.read_file(&from, site)?)
+            Some(self.read_file(&from, cx)?)
         };
         let (source, rev) = (self.source(), quoted(&self.expand(&self.rev)?));
         let Some(contents) = contents else {
@@ -131,7 +134,7 @@ impl Artifact {
         };
         Ok(match release.differences(&contents)? {
             None => Observation::found(
-                Account::from(format!("{source} holds what {rev} holds"))
+                Details::from(format!("{source} holds what {rev} holds"))
                     .with_extent(format!("{} compared", count(release.len(), "file"))),
             ),
             Some(differences) => {
@@ -163,26 +166,25 @@ impl Artifact {
         })
     }
 
-    fn release(&self, site: &Site<'_>) -> Result<Release, String> {
+    fn release(&self, cx: &Context<'_>) -> Result<Release, String> {
         let path = |template: &Template| {
             RootPath::new(&self.expand(template)?)
                 .ok_or(format!("{} leaves the root", quoted(template.as_str())))
         };
         let pairs = self.compare.iter().map(|(ours, theirs)| Ok((path(ours)?, path(theirs)?)));
         let pairs = pairs.collect::<Result<_, String>>()?;
-        Release::read(site.root(), &self.expand(&self.rev)?, pairs)
-            .map_err(|why| format!("{why:#}"))
+        Release::read(cx.root(), &self.expand(&self.rev)?, pairs).map_err(|why| format!("{why:#}"))
     }
 
-    fn read_file(&self, from: &str, site: &Site<'_>) -> Result<Contents, String> {
+    fn read_file(&self, from: &str, cx: &Context<'_>) -> Result<Contents, String> {
         let path = match RootPath::new(from) {
             // Whoever sets the variable runs the audit, and may name any file.
             None if self.from.may_be_url() && from.starts_with('/') => PathBuf::from(from),
             None => return Err("the path leaves the root".to_owned()),
             Some(_) => {
                 let mut readings = self.execution.readings(&[from]).into_iter().rev();
-                let found = readings.find_map(|path| site.tree.resolve(path.as_path()).transpose());
-                site.root().join(found.ok_or("there is no such file; build it first")??.0)
+                let found = readings.find_map(|path| cx.tree.resolve(path.as_path()).transpose());
+                cx.root().join(found.ok_or("there is no such file; build it first")??.0)
             }
         };
         if !path.is_file() {

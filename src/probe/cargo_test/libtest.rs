@@ -5,17 +5,18 @@
 //! when it agrees with the closing counts and the exit code.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use crate::probe::testing::{Attempt, Record, Runner, Standing, TestResult};
-use crate::process::{self, Ending, last_lines};
+use crate::base::text::{excerpt, nearest, quoted};
+use crate::base::timeout::Timeout;
+use crate::os::path_of;
+use crate::os::process::{self, Ending, last_lines};
+use crate::probe::testing::{Attempt, Rerun, Runner, TestRecord, TestResult};
+use crate::probe::{Cause, Context};
 use crate::search::Location;
-use crate::text::{excerpt, nearest, quoted};
-use crate::timeout::Timeout;
 
 const FAILURE_EXIT_CODE: i32 = 101;
 const KEPT_LINES: usize = 20;
@@ -35,19 +36,11 @@ impl Binary {
         for note in fs::read_dir(notes)? {
             let note = fs::read(note?.path())?;
             let mut fields = note.split(|byte| *byte == 0);
-            let mut path = || {
-                fields
-                    .next()
-                    .map(|it| PathBuf::from(OsStr::from_bytes(it)))
-                    .ok_or(io::ErrorKind::InvalidData)
-            };
+            let mut path = || fields.next().map(|it| path_of(it)).ok_or(io::ErrorKind::InvalidData);
             let (folder, program) = (path()?, path()?);
             let variable = |field: &[u8]| {
                 let (name, value) = field.split_at(memchr::memchr(b'=', field)?);
-                Some((
-                    OsStr::from_bytes(name).to_owned(),
-                    OsStr::from_bytes(&value[1..]).to_owned(),
-                ))
+                Some((path_of(name).into(), path_of(&value[1..]).into()))
             };
             binaries.push(Self {
                 folder,
@@ -67,12 +60,16 @@ impl Binary {
     }
 
     /// Each test's name, and whether it is ignored.
-    fn list(&self, timeout: Timeout) -> Result<BTreeMap<String, bool>, Box<Record>> {
+    fn list(
+        &self,
+        cx: &Context<'_>,
+        timeout: Timeout,
+    ) -> Result<BTreeMap<String, bool>, Box<TestRecord>> {
         let mut tests = BTreeMap::new();
         for only_ignored in [false, true] {
             let mut command = self.command();
             command.args(["--list", "--format", "terse"]).args(only_ignored.then_some("--ignored"));
-            let finished = process::run_reading(&mut command, timeout, &mut |line| {
+            let finished = cx.launcher.run_reading(command, timeout, &mut |line| {
                 tests.extend(
                     line.strip_suffix(": test").map(|name| (name.to_owned(), only_ignored)),
                 );
@@ -82,7 +79,12 @@ impl Binary {
                     "was not found, and a test binary {} when asked for its tests",
                     finished.ending
                 );
-                return Err(Box::new(Record::broken("", why, finished.output())));
+                return Err(Box::new(TestRecord::broken(
+                    "",
+                    &finished.ending,
+                    why,
+                    finished.output(),
+                )));
             }
             if tests.is_empty() {
                 break;
@@ -95,16 +97,16 @@ impl Binary {
 pub(super) struct Suite<'s> {
     binaries: Vec<(Binary, BTreeMap<String, bool>)>,
     /// A binary that could not list its tests, as one with `harness = false` may not.
-    unlisted: Option<Record>,
-    root: &'s Path,
+    unlisted: Option<TestRecord>,
+    cx: &'s Context<'s>,
     timeout: Timeout,
 }
 
 impl<'s> Suite<'s> {
-    pub(super) fn list(binaries: Vec<Binary>, root: &'s Path, timeout: Timeout) -> Self {
-        let mut suite = Self { binaries: Vec::new(), unlisted: None, root, timeout };
+    pub(super) fn list(binaries: Vec<Binary>, cx: &'s Context<'s>, timeout: Timeout) -> Self {
+        let mut suite = Self { binaries: Vec::new(), unlisted: None, cx, timeout };
         for binary in binaries {
-            match binary.list(timeout) {
+            match binary.list(cx, timeout) {
                 Ok(tests) => suite.binaries.push((binary, tests)),
                 Err(record) => suite.unlisted = Some(*record),
             }
@@ -113,41 +115,50 @@ impl<'s> Suite<'s> {
     }
 
     /// The usual slip is to leave out the test's module.
-    fn why_not_found(&self, node: &str) -> Option<Record> {
+    fn why_not_found(&self, node: &str) -> Option<TestRecord> {
         let names = || self.binaries.iter().flat_map(|(_, tests)| tests.keys().map(String::as_str));
         let same = names().find(|name| name.rsplit("::").next() == node.rsplit("::").next());
         match same.or_else(|| nearest(node, names())) {
-            Some(name) => Some(Record::broken(
+            Some(name) => Some(TestRecord::broken(
                 node,
+                Cause::NoSuchTest,
                 format!("is not a test; did you mean {}?", quoted(name)),
                 String::new(),
             )),
-            None => self.unlisted.clone().map(|record| Record { name: node.to_owned(), ..record }),
+            None => {
+                self.unlisted.clone().map(|record| TestRecord { name: node.to_owned(), ..record })
+            }
         }
     }
 
     /// One record for each of the tests, none of which is ignored.
-    fn run_tests(&self, binary: &Binary, names: &[&str]) -> Vec<Record> {
+    fn run_tests(&self, binary: &Binary, names: &[&str]) -> Vec<TestRecord> {
         let mut command = binary.command();
         command.args(["--exact", "--format", "pretty", "--color", "never"]).args(names);
         let mut transcript =
             Transcript { asked: names.iter().copied().collect(), ..Transcript::default() };
         let finished =
-            process::run_reading(&mut command, self.timeout, &mut |line| transcript.take(line));
+            self.cx.launcher.run_reading(command, self.timeout, &mut |line| transcript.take(line));
         if transcript.is_borne_out_by(&finished.ending) {
-            return names.iter().map(|name| transcript.record(name, binary, self.root)).collect();
+            return names
+                .iter()
+                .map(|name| transcript.record(name, binary, self.cx.root()))
+                .collect();
         }
         if names.len() > 1 && !matches!(finished.ending, Ending::TimedOut(_)) {
             return names.iter().flat_map(|name| self.run_tests(binary, &[name])).collect();
         }
         let why = format!("gave no result: its process {}", finished.ending);
-        names.iter().map(|name| Record::broken(name, &why, finished.output())).collect()
+        names
+            .iter()
+            .map(|name| TestRecord::broken(name, &finished.ending, &why, finished.output()))
+            .collect()
     }
 }
 
 impl Runner for Suite<'_> {
     fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
-        let mut found: Vec<Vec<Record>> = vec![Vec::new(); nodes.len()];
+        let mut found: Vec<Vec<TestRecord>> = vec![Vec::new(); nodes.len()];
         for (binary, tests) in &self.binaries {
             let selected: Vec<Vec<_>> =
                 nodes.iter().map(|node| selected_by(node, tests).collect()).collect();
@@ -158,24 +169,22 @@ impl Runner for Suite<'_> {
             // Given no name, libtest runs every test.
             let records =
                 if names.is_empty() { Vec::new() } else { self.run_tests(binary, &names) };
-            let ran: HashMap<&str, Record> = names.into_iter().zip(records).collect();
+            let ran: HashMap<&str, TestRecord> = names.into_iter().zip(records).collect();
             let record = |name: &str| {
-                ran.get(name).cloned().unwrap_or_else(|| Record::new(name, TestResult::Skipped))
+                ran.get(name).cloned().unwrap_or_else(|| TestRecord::new(name, TestResult::Skipped))
             };
             for (records, selected) in found.iter_mut().zip(selected) {
                 records.extend(selected.into_iter().map(|(name, _)| record(name)));
             }
         }
-        let attempt = |(node, mut records): (&&str, Vec<Record>)| {
-            let is_broken =
-                records.iter().any(|record| matches!(record.result, TestResult::Broken(_)));
+        let attempt = |(node, records): (&&str, Vec<TestRecord>)| {
             if records.is_empty() {
-                records.extend(self.why_not_found(node));
+                return Attempt {
+                    records: Vec::from_iter(self.why_not_found(node)),
+                    rerun: Rerun::No,
+                };
             }
-            Attempt {
-                records,
-                standing: if is_broken { Standing::Suspect } else { Standing::Settled },
-            }
+            Attempt::rerun_if_broken(records)
         };
         nodes.iter().zip(found).map(attempt).collect()
     }
@@ -239,9 +248,9 @@ impl Transcript<'_> {
             && self.last_line.starts_with(&counts)
     }
 
-    fn record(&self, name: &str, binary: &Binary, root: &Path) -> Record {
+    fn record(&self, name: &str, binary: &Binary, root: &Path) -> TestRecord {
         if !self.failures.contains(name) {
-            return Record::new(name, TestResult::Passed);
+            return TestRecord::new(name, TestResult::Passed);
         }
         let lines: Vec<&str> =
             self.printed.get(name).into_iter().flatten().map(String::as_str).collect();
@@ -256,10 +265,10 @@ impl Transcript<'_> {
                 .find(|it| it.is_file())?;
             Location::quote(root, &file, line.parse().ok()?)
         });
-        Record {
+        TestRecord {
             output: last_lines(&lines.join("\n")),
             location,
-            ..Record::new(name, TestResult::Failed)
+            ..TestRecord::new(name, TestResult::Failed)
         }
     }
 }
@@ -274,7 +283,5 @@ pub(in crate::probe) fn fuzz(
     text.lines().for_each(|line| transcript.take(line));
     let binary = Binary { folder: root.into(), program: root.into(), environment: Vec::new() };
     let records = vec![transcript.record("t::a", &binary, root)];
-    transcript
-        .is_borne_out_by(&finished.ending)
-        .then_some(Attempt { records, standing: Standing::Settled })
+    transcript.is_borne_out_by(&finished.ending).then_some(Attempt { records, rerun: Rerun::No })
 }

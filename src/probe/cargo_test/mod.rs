@@ -16,10 +16,11 @@ pub(super) use libtest::fuzz;
 
 use super::execution::Execution;
 use super::testing::{Runner, Selection, TestProbe};
-use super::{Account, Kind, Method, Nesting, Site};
-use crate::process::{self, Ending, Finished, TempFolder};
-use crate::search::read_text;
-use crate::text::quoted;
+use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
+use crate::base::text::quoted;
+use crate::os::TempFolder;
+use crate::os::process::{Ending, Finished};
+use crate::os::read_text;
 use crate::yaml::{Checked, Keys};
 use libtest::{Binary, Suite};
 
@@ -65,43 +66,43 @@ impl TestProbe for CargoTest {
         &self.selection
     }
 
-    fn batch_key(&self, site: &Site<'_>) -> String {
+    fn batch_key(&self, cx: &Context<'_>) -> String {
         format!(
             "{} {:?} {:?} {:?}",
-            self.execution.key(site),
+            self.execution.key(cx),
             self.package,
             self.target,
             self.features
         )
     }
 
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
         let notes = TempFolder::new()
             .map_err(|error| format!("no temporary folder could be made: {error}"))?;
         let stand_in = json!(["sh", "-c", NOTE_TAKER, notes.path().to_string_lossy()]);
-        let mut build = self.execution.command("cargo", site)?;
+        let mut build = self.execution.command("cargo", cx)?;
         build.args(["test", "--quiet", "--color=never", "--config"]);
         build.arg(format!("target.'cfg(all())'.runner={stand_in}"));
         // A runner of the project's own wins over ours. It must then run nothing.
-        build.args(self.packages(site)).args(self.targets(site)?).args(["--", "--list"]);
-        let timeout = self.execution.timeout(site);
-        succeeded("the tests could not be built: cargo", &process::run(&mut build, timeout))?;
+        build.args(self.packages(cx)).args(self.targets(cx)?).args(["--", "--list"]);
+        let timeout = self.execution.timeout(cx);
+        succeeded("the tests could not be built: cargo", &cx.launcher.run(build, timeout))?;
         let binaries = Binary::noted_in(notes.path())
             .map_err(|error| format!("the test binaries were not noted: {error}"))?;
         if binaries.is_empty() {
-            return Err("cargo gave no test binary; a target runner of the project's own needs a `junit` or `command` probe".into());
+            return Err("cargo gave no test binary; a target runner of the project's own needs a `junit` or `command` probe".to_owned().into());
         }
-        Ok(Box::new(Suite::list(binaries, site.root(), timeout)))
+        Ok(Box::new(Suite::list(binaries, cx, timeout)))
     }
 
-    fn by_hand(&self, site: &Site<'_>) -> String {
+    fn by_hand(&self, cx: &Context<'_>) -> String {
         // Asking cargo for a target's kind would execute, so a name is taken for a test's.
         let target = match self.target.as_deref() {
             None => "--tests".to_owned(),
             Some("lib") => "--lib".to_owned(),
             Some(name) => format!("--test={name}"),
         };
-        let packages = self.packages(site);
+        let packages = self.packages(cx);
         let words = ["cargo", "test"].into_iter().chain(packages.iter().map(String::as_str));
         self.execution.by_hand(words.chain([&target, "--", &self.selection.node]))
     }
@@ -110,7 +111,7 @@ impl TestProbe for CargoTest {
 impl CargoTest {
     /// The arguments that choose packages and features. In a member's folder, cargo's default
     /// holds: a test of the same name in another member must not stand in for a lost one.
-    fn packages(&self, site: &Site<'_>) -> Vec<String> {
+    fn packages(&self, cx: &Context<'_>) -> Vec<String> {
         let is_workspace = |folder: &Path| {
             let manifest = read_text(&folder.join("Cargo.toml")).unwrap_or_default();
             manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
@@ -119,7 +120,7 @@ impl CargoTest {
             Some(package) => Some(format!("--package={package}")),
             None => self
                 .execution
-                .folder(site)
+                .folder(cx)
                 .is_ok_and(|it| is_workspace(&it))
                 .then(|| "--workspace".to_owned()),
         };
@@ -128,13 +129,13 @@ impl CargoTest {
     }
 
     /// The arguments that choose targets. Only cargo knows what kind of target a name is.
-    fn targets(&self, site: &Site<'_>) -> Result<Vec<String>, Account> {
+    fn targets(&self, cx: &Context<'_>) -> Result<Vec<String>, Obstacle> {
         let name = match self.target.as_deref() {
             None => return Ok(vec!["--tests".to_owned()]),
             Some(lib) if lib.eq_ignore_ascii_case("lib") => return Ok(vec!["--lib".to_owned()]),
             Some(name) => name,
         };
-        let metadata = self.metadata(site)?;
+        let metadata = self.metadata(cx)?;
         let all = |list: &Value| list.as_array().cloned().unwrap_or_default();
         let is_chosen = |package: &Value| {
             self.package.as_ref().is_none_or(|chosen| package["name"] == **chosen)
@@ -161,22 +162,28 @@ impl CargoTest {
         Ok(flags)
     }
 
-    fn metadata(&self, site: &Site<'_>) -> Result<Value, Account> {
-        let (mut cargo, mut printed) = (self.execution.command("cargo", site)?, String::new());
+    fn metadata(&self, cx: &Context<'_>) -> Result<Value, Obstacle> {
+        let (mut cargo, mut printed) = (self.execution.command("cargo", cx)?, String::new());
         cargo.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
-        let finished =
-            process::run_reading(&mut cargo, self.execution.timeout(site), &mut |line| {
-                printed.push_str(line)
-            });
+        let finished = cx
+            .launcher
+            .run_reading(cargo, self.execution.timeout(cx), &mut |line| printed.push_str(line));
         succeeded("`cargo metadata`", &finished)?;
         Ok(serde_json::from_str(&printed)
             .map_err(|error| format!("`cargo metadata` printed no JSON: {error}"))?)
     }
 }
 
-fn succeeded(subject: &str, finished: &Finished) -> Result<(), Account> {
+fn succeeded(subject: &str, finished: &Finished) -> Result<(), Obstacle> {
     match &finished.ending {
         Ending::Exited(0) => Ok(()),
-        ending => Err(Account::from(format!("{subject} {ending}")).with_output(finished.output())),
+        ending => {
+            let cause =
+                if let Ending::Exited(_) = ending { Cause::NotBuilt } else { ending.into() };
+            Err(Obstacle(
+                cause,
+                Details::from(format!("{subject} {ending}")).with_output(finished.output()),
+            ))
+        }
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::probe::testing::{Attempt, Record, Standing, TestResult, split_node};
-use crate::process::{Ending, Finished, last_lines};
+use crate::os::process::{Ending, Finished, last_lines};
+use crate::probe::Cause;
+use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult, split_node};
 use crate::search::Location;
 
 const KEPT_BYTES: usize = 8 << 10;
@@ -25,31 +26,31 @@ struct Event {
 
 /// The gravest comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
+enum Action {
     Pass,
     Skip,
     Fail,
 }
 
-/// A test or a package. It has no verdict if the process ended in the middle of it.
+/// A test or a package. It has no `end` if the process ended in the middle of it.
 #[derive(Default)]
-struct Subject {
-    verdict: Option<Verdict>,
+struct Logged {
+    end: Option<Action>,
     output: String,
 }
 
 #[derive(Default)]
 struct Package {
-    itself: Subject,
+    itself: Logged,
     failed_to_build: bool,
-    tests: BTreeMap<String, Subject>,
+    tests: BTreeMap<String, Logged>,
 }
 
 #[derive(Default)]
 pub(super) struct Events {
     packages: BTreeMap<String, Package>,
     /// What the compiler printed, and lines that are no event.
-    other: Subject,
+    other: Logged,
 }
 
 impl Events {
@@ -60,21 +61,21 @@ impl Events {
         let Some(package) = event.package else { return self.other.print(&event.output) };
         let package = self.packages.entry(package).or_default();
         package.failed_to_build |= event.failed_build.is_some();
-        let subject = match event.test {
+        let logged = match event.test {
             Some(test) => package.tests.entry(test).or_default(),
             None => &mut package.itself,
         };
-        subject.print(&event.output);
-        subject.verdict = subject.verdict.max(match &*event.action {
-            "pass" => Some(Verdict::Pass),
-            "skip" => Some(Verdict::Skip),
-            "fail" => Some(Verdict::Fail),
+        logged.print(&event.output);
+        logged.end = logged.end.max(match &*event.action {
+            "pass" => Some(Action::Pass),
+            "skip" => Some(Action::Skip),
+            "fail" => Some(Action::Fail),
             _ => None,
         });
     }
 }
 
-impl Subject {
+impl Logged {
     fn print(&mut self, text: &str) {
         if self.output.len() > 2 * KEPT_BYTES {
             self.output.drain(..self.output.floor_char_boundary(self.output.len() - KEPT_BYTES));
@@ -94,33 +95,34 @@ impl Subject {
 }
 
 impl Package {
-    fn subtests(&self, name: &str) -> impl Iterator<Item = &Subject> {
+    fn subtests(&self, name: &str) -> impl Iterator<Item = &Logged> {
         let below = format!("{name}/");
         let after = self.tests.range((Bound::Included(below.clone()), Bound::Unbounded));
         after.take_while(move |(name, _)| name.starts_with(&below)).map(|(_, test)| test)
     }
 
     fn has_a_failure(&self) -> bool {
-        self.tests.values().any(|test| test.verdict == Some(Verdict::Fail))
+        self.tests.values().any(|test| test.end == Some(Action::Fail))
     }
 }
 
-pub(super) struct Run {
+pub(super) struct Log {
     pub(super) events: Events,
     pub(super) finished: Finished,
     /// The folder of the package, if there is only one.
     pub(super) folder: Option<PathBuf>,
 }
 
-impl Run {
+impl Log {
     pub(super) fn attempt(&self, node: &str, levels: &[String], root: &Path) -> Attempt {
         let packages = || self.events.packages.values();
-        let broken = |why: &str, output: &str| {
+        let broken = |cause: Cause, why: &str, output: &str| {
             let printed = [&self.events.other.output, output, &self.finished.stderr.shown()];
-            Record::broken(node, why, last_lines(printed.concat().trim()))
+            TestRecord::broken(node, cause, why, last_lines(printed.concat().trim()))
         };
         let unbuilt = packages().any(|package| package.failed_to_build);
-        let not_built = || broken("could not be built, or did not pass `go vet`", "");
+        let not_built =
+            || broken(Cause::NotBuilt, "could not be built, or did not pass `go vet`", "");
         let (mut records, mut was_reached) = (Vec::from_iter(unbuilt.then(not_built)), false);
         let ending = &self.finished.ending;
         for package in packages() {
@@ -128,25 +130,26 @@ impl Run {
             let has_own = !own.is_empty();
             was_reached |= has_own;
             records.extend(own);
-            match package.itself.verdict {
-                Some(Verdict::Pass | Verdict::Skip) => {}
+            match package.itself.end {
+                Some(Action::Pass | Action::Skip) => {}
                 // A test that panics fails, and those after it never start.
-                Some(Verdict::Fail) if has_own && package.has_a_failure() => {}
+                Some(Action::Fail) if has_own && package.has_a_failure() => {}
                 _ => records.push(broken(
+                    ending.into(),
                     &format!("is in a package that did not run to a good end: go {ending}"),
                     &package.itself.output,
                 )),
             }
         }
         let is_explained = matches!(ending, Ending::Exited(1))
-            && packages().any(|package| package.itself.verdict == Some(Verdict::Fail));
+            && packages().any(|package| package.itself.end == Some(Action::Fail));
         if !matches!(ending, Ending::Exited(0)) && !is_explained {
-            records.push(broken(&format!("could not run: go {ending}"), ""));
+            records.push(broken(ending.into(), &format!("could not run: go {ending}"), ""));
         }
-        match Attempt::suspect_if_broken(records) {
-            attempt if unbuilt => Attempt { standing: Standing::Settled, ..attempt },
-            attempt if !was_reached && attempt.standing == Standing::Suspect => {
-                Attempt { standing: Standing::Unreached, ..attempt }
+        match Attempt::rerun_if_broken(records) {
+            attempt if unbuilt => Attempt { rerun: Rerun::No, ..attempt },
+            attempt if !was_reached && attempt.rerun == Rerun::Alone => {
+                Attempt { rerun: Rerun::WithTheRest, ..attempt }
             }
             attempt => attempt,
         }
@@ -158,35 +161,36 @@ impl Run {
         node: &str,
         levels: &[String],
         root: &Path,
-    ) -> Vec<Record> {
-        let record = |(name, test): (&String, &Subject)| {
+    ) -> Vec<TestRecord> {
+        let record = |(name, test): (&String, &Logged)| {
             if !name.split('/').zip(levels).all(|(name, level)| is_called(name, level)) {
                 return None;
             }
             let is_above = name.split('/').count() < levels.len();
             let mut subtests = package.subtests(name);
-            let result = match test.verdict {
-                None => TestResult::Broken(format!(
-                    "started but did not finish: go {}",
-                    self.finished.ending
-                )),
-                Some(Verdict::Fail) if is_above => {
-                    TestResult::Broken("failed around the subtest that was asked for".to_owned())
-                }
-                Some(Verdict::Fail) if subtests.any(|it| it.verdict == test.verdict) => {
+            let result = match test.end {
+                None => TestResult::Broken(
+                    Cause::from(&self.finished.ending),
+                    format!("started but did not finish: go {}", self.finished.ending),
+                ),
+                Some(Action::Fail) if is_above => TestResult::Broken(
+                    Cause::SetUp,
+                    "failed around the subtest that was asked for".to_owned(),
+                ),
+                Some(Action::Fail) if subtests.any(|it| it.end == test.end) => {
                     return None;
                 }
-                Some(Verdict::Fail) => TestResult::Failed,
-                Some(Verdict::Skip) => TestResult::Skipped,
+                Some(Action::Fail) => TestResult::Failed,
+                Some(Action::Skip) => TestResult::Skipped,
                 // A parent passes even if all its subtests are skipped or missing.
-                Some(Verdict::Pass) if is_above || subtests.next().is_some() => return None,
-                Some(Verdict::Pass) => TestResult::Passed,
+                Some(Action::Pass) if is_above || subtests.next().is_some() => return None,
+                Some(Action::Pass) => TestResult::Passed,
             };
             let place = test.place().filter(|_| result == TestResult::Failed);
             let location = (place.zip(self.folder.as_ref()))
                 .and_then(|((file, line), folder)| Location::quote(root, &folder.join(file), line));
             let name = format!("{}::{name}", split_node(node).0);
-            Some(Record { name, result, output: last_lines(&test.output), location })
+            Some(TestRecord { name, result, output: last_lines(&test.output), location })
         };
         package.tests.iter().filter_map(record).collect()
     }

@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, node_file, split_node};
-use super::{Account, Kind, Method, Nesting, Site};
-use crate::path::RootPath;
-use crate::process::{self, Ending};
-use crate::text::quoted;
+use super::{Context, Kind, Method, Nesting, Obstacle};
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::os::process::{self, Ending};
 use crate::yaml::{Checked, Keys};
-use events::{Events, Run};
+use events::{Events, Log};
 
 /// Found when the tests of `./package[::TestName]` ran under `go test` and passed.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -48,12 +48,12 @@ impl GoTest {
         written.strip_suffix("/...").map_or((written, false), |folder| (folder, true))
     }
 
-    fn folder(&self, site: &Site<'_>) -> Result<PathBuf, String> {
+    fn folder(&self, cx: &Context<'_>) -> Result<PathBuf, String> {
         let written = self.package().0;
         if RootPath::new(written).is_some_and(|path| path.as_str() == ".") {
-            return self.execution.folder(site);
+            return self.execution.folder(cx);
         }
-        let folder = node_file(written, &self.execution, site)?;
+        let folder = node_file(written, &self.execution, cx)?;
         if !folder.is_dir() {
             return Err(format!("{} is not the folder of a package", quoted(written)));
         }
@@ -61,8 +61,8 @@ impl GoTest {
     }
 
     /// The package as `go`, standing in `cwd`, is told of it.
-    fn argument(&self, site: &Site<'_>) -> Result<String, String> {
-        let (folder, cwd) = (self.folder(site)?, self.execution.folder(site)?);
+    fn argument(&self, cx: &Context<'_>) -> Result<String, String> {
+        let (folder, cwd) = (self.folder(cx)?, self.execution.folder(cx)?);
         let near = folder.strip_prefix(cwd).map(|below| PathBuf::from(".").join(below));
         let near = near.unwrap_or(folder);
         Ok(if self.package().1 { near.join("...") } else { near }.display().to_string())
@@ -75,16 +75,16 @@ impl TestProbe for GoTest {
     }
 
     /// Each package is a program of its own, so there is nothing for two of them to share.
-    fn batch_key(&self, site: &Site<'_>) -> String {
-        format!("{} {:?}", self.execution.key(site), self.argument(site))
+    fn batch_key(&self, cx: &Context<'_>) -> String {
+        format!("{} {:?}", self.execution.key(cx), self.argument(cx))
     }
 
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
-        Ok(Box::new(Session { probe: self, site }))
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
+        Ok(Box::new(Session { probe: self, cx }))
     }
 
-    fn by_hand(&self, site: &Site<'_>) -> String {
-        let package = self.argument(site).unwrap_or_else(|_| self.package().0.to_owned());
+    fn by_hand(&self, cx: &Context<'_>) -> String {
+        let package = self.argument(cx).unwrap_or_else(|_| self.package().0.to_owned());
         let filter = filter(&[&self.selection.node]);
         self.execution.by_hand(["go", "test", "-v", "-count=1", &filter, &package])
     }
@@ -92,14 +92,14 @@ impl TestProbe for GoTest {
 
 struct Session<'s> {
     probe: &'s GoTest,
-    site: &'s Site<'s>,
+    cx: &'s Context<'s>,
 }
 
 impl Runner for Session<'_> {
     fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
         let run = self.start(nodes);
         let attempt = |node: &&str| match &run {
-            Ok(run) => run.attempt(node, &levels(node), self.site.root()),
+            Ok(run) => run.attempt(node, &levels(node), self.cx.root()),
             Err(why) => Attempt::could_not_run(node, why),
         };
         nodes.iter().map(attempt).collect()
@@ -107,25 +107,25 @@ impl Runner for Session<'_> {
 }
 
 impl Session<'_> {
-    fn start(&self, nodes: &[&str]) -> Result<Run, String> {
-        let (execution, site) = (&self.probe.execution, self.site);
-        let mut go = execution.command("go", site)?;
+    fn start(&self, nodes: &[&str]) -> Result<Log, String> {
+        let (execution, cx) = (&self.probe.execution, self.cx);
+        let mut go = execution.command("go", cx)?;
         go.args(["test", "-json", "-count=1", "-failfast=false", &filter(nodes)]);
         // Go's own default of ten minutes would cut a longer `timeout` short.
         let flags = process::variable(&go, "GOFLAGS").unwrap_or_default();
         go.args((!flags.to_string_lossy().contains("-timeout")).then_some("-timeout=0"));
-        go.arg(self.probe.argument(site)?);
+        go.arg(self.probe.argument(cx)?);
         let mut events = Events::default();
         let finished =
-            process::run_reading(&mut go, execution.timeout(site), &mut |line| events.take(line));
+            cx.launcher.run_reading(go, execution.timeout(cx), &mut |line| events.take(line));
         match finished.ending {
             Ending::Failed(_) => Err(format!("go {}; install Go", finished.ending)),
             _ if !finished.every_line_was_read => {
                 Err("go printed a line that is over the limit of 16 MiB".to_owned())
             }
             _ => {
-                let folder = Some(self.probe.folder(site)?).filter(|_| !self.probe.package().1);
-                Ok(Run { events, finished, folder })
+                let folder = Some(self.probe.folder(cx)?).filter(|_| !self.probe.package().1);
+                Ok(Log { events, finished, folder })
             }
         }
     }
@@ -158,7 +158,7 @@ pub(super) fn fuzz(
 ) -> Option<Attempt> {
     let mut events = Events::default();
     text.lines().for_each(|line| events.take(line));
-    Some(events::Run { events, finished, folder: None }.attempt(
+    Some(events::Log { events, finished, folder: None }.attempt(
         "./a::TestA",
         &["TestA".to_owned()],
         root,

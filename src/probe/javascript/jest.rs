@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Log, Session, Tests, Tool, Wanted, selecting};
-use crate::path::RootPath;
+use crate::base::path::RootPath;
 use crate::probe::{Kind, Method, Nesting};
 use crate::yaml::{Checked, Keys};
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::Wanted;
-use crate::probe::testing::{Attempt, Record, Standing, TestResult, split_node};
-use crate::process::{Ending, Finished, last_lines};
+use crate::os::process::{Ending, Finished, last_lines};
+use crate::probe::Cause;
+use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult, split_node};
 use crate::search::Location;
 
 /// An error says the most at its start.
@@ -22,7 +23,7 @@ enum Event {
     Ended { file: PathBuf },
 }
 
-/// A test, or something that befell all the tests of a suite. A file is a suite with no title.
+/// A test, or something that happened to all the tests of a suite. A file is a suite with no title.
 #[derive(Deserialize)]
 struct Entry {
     file: PathBuf,
@@ -71,7 +72,7 @@ pub(super) struct Log {
     files: HashMap<PathBuf, FileEvents>,
     program: &'static str,
     finished: Finished,
-    /// The process went wrong, and nothing in the log accounts for it.
+    /// The process went wrong, and nothing in the log all for it.
     ended_badly: bool,
 }
 
@@ -102,11 +103,11 @@ impl Log {
     pub(super) fn attempt(&self, wanted: &Wanted<'_>, root: &Path) -> Attempt {
         let stopped = |what: &str| {
             let why = format!("{what}: {} {}", self.program, self.finished.ending);
-            Record::broken(wanted.node, why, self.finished.output())
+            TestRecord::broken(wanted.node, &self.finished.ending, why, self.finished.output())
         };
         let Some(file) = self.files.get(&wanted.file) else {
             let never_ran = stopped("never ran, as its file was not loaded as a test file");
-            return Attempt { records: vec![never_ran], standing: Standing::Unreached };
+            return Attempt { records: vec![never_ran], rerun: Rerun::WithTheRest };
         };
         let suites = file.suites.iter().filter(|it| it.is_within(wanted.name) || it.holds(wanted));
         let mut tests: Vec<_> = file.tests.iter().filter(|it| it.is_within(wanted.name)).collect();
@@ -118,7 +119,7 @@ impl Log {
         } else if self.ended_badly {
             records.push(stopped("is in a run that went wrong"));
         }
-        Attempt::suspect_if_broken(records)
+        Attempt::rerun_if_broken(records)
     }
 }
 
@@ -139,18 +140,18 @@ impl Entry {
         self.titles[..depth].join(" ").trim().to_owned()
     }
 
-    fn record(&self, wanted: &Wanted<'_>, root: &Path) -> Record {
-        let broken = |why: &str| TestResult::Broken(why.to_owned());
+    fn record(&self, wanted: &Wanted<'_>, root: &Path) -> TestRecord {
+        let broken = |cause, why: &str| TestResult::Broken(cause, why.to_owned());
         let result = match self.outcome {
             Outcome::Passed => TestResult::Passed,
             Outcome::Failed => TestResult::Failed,
             Outcome::Skipped => TestResult::Skipped,
-            Outcome::Import => broken("could not be imported or collected"),
-            Outcome::Fixture => broken("has an error in its set-up or tear-down"),
-            Outcome::Stray => broken("raised an error outside any test"),
-            Outcome::Flaky => broken("failed, and passed only when it was run again"),
-            Outcome::TimedOut => broken("ran into the runner's own time limit"),
-            Outcome::Unfinished => broken("did not finish"),
+            Outcome::Import => broken(Cause::NotBuilt, "could not be imported or collected"),
+            Outcome::Fixture => broken(Cause::SetUp, "has an error in its set-up or tear-down"),
+            Outcome::Stray => broken(Cause::Crashed, "raised an error outside any test"),
+            Outcome::Flaky => broken(Cause::Flaky, "failed, and passed only when it was run again"),
+            Outcome::TimedOut => broken(Cause::TimedOut, "ran into the runner's own time limit"),
+            Outcome::Unfinished => broken(Cause::Crashed, "did not finish"),
         };
         let file = split_node(wanted.node).0;
         let name = match self.name_at(self.titles.len()) {
@@ -165,7 +166,7 @@ impl Entry {
         };
         let shown: Vec<_> =
             self.output.lines().filter(|line| !is_foreign(line)).take(SHOWN_LINES).collect();
-        Record { name, result, output: last_lines(&shown.join("\n")), location }
+        TestRecord { name, result, output: last_lines(&shown.join("\n")), location }
     }
 
     /// The line of the test's file that is first in the stack trace.

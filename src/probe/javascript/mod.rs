@@ -21,11 +21,12 @@ pub(super) use vitest::Vitest;
 
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
-use super::{Account, Site};
-use crate::path::RootPath;
-use crate::process::{self, Ending, TempFolder};
-use crate::search::read_text;
-use crate::text::quoted;
+use super::{Context, Obstacle};
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
+use crate::os::TempFolder;
+use crate::os::process::Ending;
+use crate::os::read_text;
 use crate::yaml::{Checked, Keys};
 use log::Log;
 
@@ -76,17 +77,17 @@ impl Tests {
         self.execution.readings(&[split_node(&self.selection.node).0])
     }
 
-    fn find<'n>(&self, node: &'n str, site: &Site<'_>) -> Result<Wanted<'n>, String> {
+    fn find<'n>(&self, node: &'n str, cx: &Context<'_>) -> Result<Wanted<'n>, String> {
         let (written, name) = split_node(node);
-        let file = node_file(node, &self.execution, site)?.canonicalize();
+        let file = node_file(node, &self.execution, cx)?.canonicalize();
         let file = file.ok().filter(|file| file.is_file());
         let file = file.ok_or_else(|| format!("{} is not a file", quoted(written)))?;
         Ok(Wanted { node, file, name: name.map(str::trim) })
     }
 
     /// The project's own copy, else the one on PATH. `npx` would ask the registry for it.
-    fn program(&self, site: &Site<'_>) -> PathBuf {
-        let folder = self.execution.folder(site).unwrap_or_default();
+    fn program(&self, cx: &Context<'_>) -> PathBuf {
+        let folder = self.execution.folder(cx).unwrap_or_default();
         let installed = |above: &Path| above.join("node_modules/.bin").join(self.tool.program);
         let own = folder.ancestors().map(installed).find(|program| program.is_file());
         own.unwrap_or_else(|| self.tool.program.into())
@@ -98,21 +99,21 @@ impl TestProbe for Tests {
         &self.selection
     }
 
-    fn batch_key(&self, site: &Site<'_>) -> String {
-        let wanted = self.find(&self.selection.node, site).ok();
+    fn batch_key(&self, cx: &Context<'_>) -> String {
+        let wanted = self.find(&self.selection.node, cx).ok();
         let file = wanted.filter(|_| !self.tool.shares_files).map(|wanted| wanted.file);
-        format!("{} {file:?}", self.execution.key(site))
+        format!("{} {file:?}", self.execution.key(cx))
     }
 
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
-        Ok(Box::new(Session { tests: self, site }))
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
+        Ok(Box::new(Session { tests: self, cx }))
     }
 
-    fn by_hand(&self, site: &Site<'_>) -> String {
+    fn by_hand(&self, cx: &Context<'_>) -> String {
         let name = split_node(&self.selection.node).1;
-        let file = file_by_hand(&self.selection.node, &self.execution, site);
+        let file = file_by_hand(&self.selection.node, &self.execution, cx);
         let filter = name.filter(|_| self.tool.shares_files).and_then(|it| name_filter([Some(it)]));
-        let program = self.execution.near(&self.program(site), site);
+        let program = self.execution.near(&self.program(cx), cx);
         let words = [&*program].into_iter().chain(self.tool.by_hand.iter().copied());
         self.execution.by_hand(words.chain([&*file]).chain(filter.as_deref()))
     }
@@ -120,12 +121,12 @@ impl TestProbe for Tests {
 
 struct Session<'s> {
     tests: &'s Tests,
-    site: &'s Site<'s>,
+    cx: &'s Context<'s>,
 }
 
 impl Runner for Session<'_> {
     fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
-        let find = |node| self.tests.find(node, self.site);
+        let find = |node| self.tests.find(node, self.cx);
         let wanted: Vec<_> = nodes.iter().copied().flat_map(find).collect();
         // Given no file, a runner would take the whole project.
         let log = match &wanted[..] {
@@ -133,7 +134,7 @@ impl Runner for Session<'_> {
             wanted => (self.tests.tool.run)(self, wanted),
         };
         let attempt = |node| match (&find(node), &log) {
-            (Ok(wanted), Ok(log)) => log.attempt(wanted, self.site.root()),
+            (Ok(wanted), Ok(log)) => log.attempt(wanted, self.cx.root()),
             (Err(why), _) | (_, Err(why)) => Attempt::could_not_run(node, why),
         };
         nodes.iter().copied().map(attempt).collect()
@@ -147,9 +148,9 @@ impl Session<'_> {
         let temp = tool
             .set_up()
             .map_err(|error| format!("no temporary folder could be written: {error}"))?;
-        let mut command = execution.command(self.tests.program(self.site), self.site)?;
+        let mut command = execution.command(self.tests.program(self.cx), self.cx)?;
         arguments(&mut command, &temp.path().join(tool.reporter.0).to_string_lossy());
-        let finished = process::run(&mut command, execution.timeout(self.site));
+        let finished = self.cx.launcher.run(command, execution.timeout(self.cx));
         if let Ending::Failed(_) = finished.ending {
             return Err(format!("{} {}; {}", tool.program, finished.ending, tool.remedy));
         }
@@ -189,7 +190,11 @@ fn name_filter<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<S
 }
 
 #[cfg(any(test, fuzzing))]
-pub(super) fn fuzz(text: &str, finished: process::Finished, root: &Path) -> Option<Attempt> {
+pub(super) fn fuzz(
+    text: &str,
+    finished: crate::os::process::Finished,
+    root: &Path,
+) -> Option<Attempt> {
     let wanted = Wanted { node: "a.js::S", file: "/a.js".into(), name: Some("S") };
     Some(Log::new(log::parse(text).ok()?, "node", finished).attempt(&wanted, root))
 }

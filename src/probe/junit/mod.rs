@@ -7,14 +7,15 @@ use std::io;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
-use super::execution::{Execution, Run};
-use super::testing::{Attempt, Runner, Selection, Standing, TestProbe};
-use super::{Account, Kind, Method, Nesting, Site};
-use crate::path::RootPath;
-use crate::process::{self, Ending, TempFolder};
-use crate::search::read_text;
+use super::execution::{CommandLine, Execution};
+use super::testing::{Attempt, Rerun, Runner, Selection, TestProbe};
+use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
+use crate::base::path::RootPath;
+use crate::os::TempFolder;
+use crate::os::process::Ending;
+use crate::os::read_text;
 use crate::yaml::{Checked, Keys};
-use report::Report;
+use report::JunitReport;
 
 const VARIABLE: &str = "RUBRIC_AUDIT_JUNIT";
 /// A shell exits with this plus the number of the signal that killed its program.
@@ -25,7 +26,7 @@ const KILLED: i32 = 128;
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(inline, transform = without_isolate)]
 pub(crate) struct Junit {
-    run: Run,
+    run: CommandLine,
     #[serde(flatten)]
     selection: Selection,
     #[serde(flatten)]
@@ -49,6 +50,10 @@ impl Kind for Junit {
         Method::Test(self)
     }
 
+    fn command_line(&self) -> Option<&CommandLine> {
+        Some(&self.run)
+    }
+
     fn named_paths(&self) -> Vec<RootPath> {
         self.execution.readings(&self.run.possible_paths())
     }
@@ -59,38 +64,44 @@ impl TestProbe for Junit {
         &self.selection
     }
 
-    fn batch_key(&self, site: &Site<'_>) -> String {
-        format!("{} {:?}", self.execution.key(site), self.run)
+    fn batch_key(&self, cx: &Context<'_>) -> String {
+        format!("{} {:?}", self.execution.key(cx), self.run)
     }
 
     /// The command cannot be told which tests to run, so it runs once.
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
         let temp = TempFolder::new()
             .map_err(|error| format!("no temporary folder could be made: {error}"))?;
         let path = temp.path().join("junit.xml");
-        let mut command =
-            self.writing_to(&path.to_string_lossy()).command(&self.execution, site)?;
-        let finished = process::run(command.env(VARIABLE, &path), self.execution.timeout(site));
-        let refusal = |but: &str| {
+        let mut command = self.writing_to(&path.to_string_lossy()).command(&self.execution, cx)?;
+        command.env(VARIABLE, &path);
+        let finished = cx.launcher.run(command, self.execution.timeout(cx));
+        let refusal = |cause, but: &str| {
             let summary = format!("{} {}{but}", self.run.quoted(), finished.ending);
-            Account::from(summary).with_output(finished.output())
+            Obstacle(cause, Details::from(summary).with_output(finished.output()))
         };
         if !matches!(finished.ending, Ending::Exited(..=KILLED)) {
-            return Err(refusal(""));
+            return Err(refusal(Cause::from(&finished.ending), ""));
         }
         let text = read_text(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                refusal(&format!(" and wrote no report; have it write JUnit XML to `${VARIABLE}`"))
+            io::ErrorKind::NotFound => refusal(
+                Cause::Unreadable,
+                &format!(" and wrote no report; have it write JUnit XML to `${VARIABLE}`"),
+            ),
+            _ => {
+                refusal(Cause::Unreadable, &format!(", but its report could not be read: {error}"))
             }
-            _ => refusal(&format!(", but its report could not be read: {error}")),
         })?;
-        let report = Report::parse(&text).map_err(|why| {
-            refusal(&format!(", but its report is not JUnit XML ({why}); check what it writes"))
+        let report = JunitReport::parse(&text).map_err(|why| {
+            refusal(
+                Cause::Unreadable,
+                &format!(", but its report is not JUnit XML ({why}); check what it writes"),
+            )
         })?;
         Ok(Box::new(report))
     }
 
-    fn by_hand(&self, _: &Site<'_>) -> String {
+    fn by_hand(&self, _: &Context<'_>) -> String {
         let (run, variable) = (self.writing_to("junit.xml"), format!("{VARIABLE}=junit.xml"));
         self.execution.by_hand(["env", &variable].into_iter().chain(run.words()))
     }
@@ -98,26 +109,25 @@ impl TestProbe for Junit {
 
 impl Junit {
     /// A list has no shell to fill in the variable.
-    fn writing_to(&self, path: &str) -> Run {
+    fn writing_to(&self, path: &str) -> CommandLine {
         let fill = |word: &String| {
             word.replace(&format!("${{{VARIABLE}}}"), path).replace(&format!("${VARIABLE}"), path)
         };
         match &self.run {
-            Run::Shell(script) => Run::Shell(script.clone()),
-            Run::Words(words) => Run::Words(words.iter().map(fill).collect()),
+            CommandLine::Shell(script) => CommandLine::Shell(script.clone()),
+            CommandLine::Words(words) => CommandLine::Words(words.iter().map(fill).collect()),
         }
     }
 }
 
-impl Runner for Report {
+impl Runner for JunitReport {
     fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
-        let attempt =
-            |node: &&str| Attempt { records: self.records(node), standing: Standing::Settled };
+        let attempt = |node: &&str| Attempt { records: self.records(node), rerun: Rerun::No };
         nodes.iter().map(attempt).collect()
     }
 }
 
 #[cfg(any(test, fuzzing))]
-pub(super) fn fuzz(text: &str) -> Vec<super::testing::Record> {
-    Report::parse(text).map(|report| report.records("C::t")).unwrap_or_default()
+pub(super) fn fuzz(text: &str) -> Vec<super::testing::TestRecord> {
+    JunitReport::parse(text).map(|report| report.records("C::t")).unwrap_or_default()
 }

@@ -4,9 +4,10 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::probe::testing::{Record, TestResult};
-use crate::process::last_lines;
-use crate::text::quoted;
+use crate::base::text::quoted;
+use crate::os::process::last_lines;
+use crate::probe::Cause;
+use crate::probe::testing::{TestRecord, TestResult};
 
 const MAX_DEPTH: usize = 100;
 /// The names under which Maven and Gradle report an error of a whole class.
@@ -22,7 +23,7 @@ const NO_ANSWER: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(super) struct JunitReport {
     cases: Vec<Case>,
 }
 
@@ -47,7 +48,7 @@ enum Open {
     Other,
 }
 
-impl Report {
+impl JunitReport {
     /// Several reports in a row, as `cat` joins them, are read as one.
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let mut reader = Reader::from_str(text);
@@ -108,8 +109,12 @@ impl Report {
                 let cases = self.cases.get_mut(first_case..).unwrap_or_default();
                 let is_clean = cases.iter().all(|case| case.remarks.is_empty());
                 let result = match remarks.iter().find(|remark| remark.is_trouble()) {
-                    Some(_) => TestResult::Broken("is in a suite that has an error".to_owned()),
+                    Some(_) => TestResult::Broken(
+                        Cause::SetUp,
+                        "is in a suite that has an error".to_owned(),
+                    ),
                     None if declares_trouble && is_clean => TestResult::Broken(
+                        Cause::Unreadable,
                         "is in a suite that counts a failure without naming it".to_owned(),
                     ),
                     None if !remarks.is_empty() => TestResult::Skipped,
@@ -122,7 +127,7 @@ impl Report {
     }
 
     /// The records of the tests that `[CLASSNAME::]NAME` selects. Both parts may hold `::`.
-    pub(super) fn records(&self, node: &str) -> Vec<Record> {
+    pub(super) fn records(&self, node: &str) -> Vec<TestRecord> {
         let selected: Vec<_> = self.cases.iter().filter(|case| case.is_selected_by(node)).collect();
         let spoils_selected = |case: &&Case| {
             CLASS_ERRORS.contains(&&*case.name)
@@ -131,7 +136,12 @@ impl Report {
         };
         let spoiled = self.cases.iter().find(spoils_selected).map(|case| {
             let output = case.remarks.first().map(|remark| last_lines(&remark.output));
-            Record::broken(node, "is in a class that has an error", output.unwrap_or_default())
+            TestRecord::broken(
+                node,
+                Cause::SetUp,
+                "is in a class that has an error",
+                output.unwrap_or_default(),
+            )
         });
         selected.iter().map(|case| case.record()).chain(spoiled).collect()
     }
@@ -148,7 +158,7 @@ impl Case {
         is_name(node) || after_class.is_some_and(is_name)
     }
 
-    fn record(&self) -> Record {
+    fn record(&self) -> TestRecord {
         // A parameter may hold a time or an absolute path.
         let name = self.name.split('[').find(|start| !start.is_empty()).unwrap_or_default();
         let name = match &*self.class {
@@ -157,15 +167,15 @@ impl Case {
         };
         let gravity = |remark: &&Remark| match remark.result {
             TestResult::Failed => 0,
-            TestResult::Broken(_) => 1,
+            TestResult::Broken(..) => 1,
             TestResult::Skipped => 2,
             TestResult::Passed => 3,
         };
         match self.remarks.iter().min_by_key(gravity) {
             Some(Remark { result, output }) => {
-                Record { output: last_lines(output), ..Record::new(&name, result.clone()) }
+                TestRecord { output: last_lines(output), ..TestRecord::new(&name, result.clone()) }
             }
-            None => Record::new(&name, TestResult::Passed),
+            None => TestRecord::new(&name, TestResult::Passed),
         }
     }
 }
@@ -176,14 +186,14 @@ impl Remark {
     }
 
     fn is_trouble(&self) -> bool {
-        matches!(self.result, TestResult::Failed | TestResult::Broken(_))
+        matches!(self.result, TestResult::Failed | TestResult::Broken(..))
     }
 }
 
 impl Open {
     fn new(tag: &BytesStart<'_>, around: &[Self], cases: usize) -> Result<Self, String> {
         let attributes = Attributes::of(tag)?;
-        let broken = |why: &str| TestResult::Broken(why.to_owned());
+        let broken = |cause, why: &str| TestResult::Broken(cause, why.to_owned());
         let (kind, message) = (attributes.get("type"), attributes.get("message"));
         let result = match &*tag.local_name().as_ref().to_lowercase() {
             _ if around.len() >= MAX_DEPTH => {
@@ -204,16 +214,16 @@ impl Open {
             "testcase" => return Ok(Self::Case(attributes.case())),
             "failure" if message.starts_with("[XPASS(strict)]") => TestResult::Passed,
             "failure" if NO_ANSWER.iter().any(|start| kind.starts_with(start)) => {
-                broken("crashed, timed out or could not be set up")
+                broken(Cause::Crashed, "crashed, timed out or could not be set up")
             }
             "failure" => TestResult::Failed,
             "skipped" if kind == "pytest.xfail" && !message.contains("[NOTRUN]") => {
                 TestResult::Failed
             }
             "skipped" => TestResult::Skipped,
-            "error" => broken("is reported with an error, which is no verdict"),
+            "error" => broken(Cause::Crashed, "is reported with an error, which is no verdict"),
             "flakyfailure" | "flakyerror" | "rerunfailure" | "rerunerror" | "rerun" => {
-                broken("failed, and passed only when it was run again")
+                broken(Cause::Flaky, "failed, and passed only when it was run again")
             }
             _ => return Ok(Self::Other),
         };
@@ -245,7 +255,10 @@ impl Attributes {
             "" | "run" | "completed" | "pass" | "passed" | "success" | "ok" => None,
             "fail" | "failed" | "failure" => Some(TestResult::Failed),
             "notrun" | "disabled" | "skip" | "skipped" | "suppressed" => Some(TestResult::Skipped),
-            other => Some(TestResult::Broken(format!("has the {key} {}", quoted(other)))),
+            other => Some(TestResult::Broken(
+                Cause::Unreadable,
+                format!("has the {key} {}", quoted(other)),
+            )),
         };
         let remarks =
             ["status", "result"].into_iter().filter_map(remark).map(Remark::new).collect();

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::probe::testing::{Attempt, Record, Standing, TestResult};
-use crate::process::{Ending, Finished, last_lines};
+use crate::base::text::quoted;
+use crate::os::process::{Ending, Finished, last_lines};
+use crate::probe::Cause;
+use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult};
 use crate::search::Location;
-use crate::text::quoted;
 
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -95,53 +96,55 @@ impl Log {
                     "could not run: `python -m pytest` {ending} before it started; is pytest installed?"
                 ),
             };
-            return Attempt::broken(node, why, output(), Standing::Settled);
+            return Attempt::settled(TestRecord::broken(node, Cause::NotStarted, why, output()));
         }
         let empty = Node::default();
         let Node { tests, not_collected, similar } =
             self.events.nodes.get(&number).unwrap_or(&empty);
-        let mut judged: Vec<_> =
-            not_collected.iter().map(|problem| problem.judge(node, root)).collect();
+        let mut records: Vec<_> =
+            not_collected.iter().map(|problem| problem.record(node, root)).collect();
         let mut tests: Vec<_> =
             tests.iter().filter_map(|name| self.events.tests.get_key_value(name)).collect();
         // Each xdist worker collects every test, in an order of its own.
         tests.sort_by_key(|(name, _)| *name);
         tests.dedup_by_key(|(name, _)| *name);
-        judged.extend(tests.into_iter().map(|(name, test)| self.judge(name, test, root)));
+        records.extend(tests.into_iter().map(|(name, test)| self.record(name, test, root)));
         if !self.events.collection_ended {
             let why = format!("could not run: pytest {ending} before it had collected the tests");
-            judged.push((Record::broken(node, why, output()), Standing::Unreached));
+            records.push((TestRecord::broken(node, ending, why, output()), Rerun::WithTheRest));
         }
-        if let Some(name) = similar.as_ref().filter(|_| judged.is_empty()) {
+        if let Some(name) = similar.as_ref().filter(|_| records.is_empty()) {
             let why = format!("is not a test; did you mean {}?", quoted(name));
-            return Attempt::broken(node, why, String::new(), Standing::Settled);
+            return Attempt::settled(TestRecord::broken(
+                node,
+                Cause::NoSuchTest,
+                why,
+                String::new(),
+            ));
         }
         // The test that stopped the run says more than those that it kept from running.
-        judged.sort_by_key(|(_, standing)| *standing == Standing::Unreached);
-        let standing =
-            judged.iter().map(|(_, standing)| *standing).max().unwrap_or(Standing::Settled);
-        Attempt { records: judged.into_iter().map(|(record, _)| record).collect(), standing }
+        records.sort_by_key(|(_, rerun)| *rerun == Rerun::WithTheRest);
+        let rerun = records.iter().map(|(_, rerun)| *rerun).max().unwrap_or(Rerun::No);
+        Attempt { records: records.into_iter().map(|(record, _)| record).collect(), rerun }
     }
 
-    fn judge(&self, name: &str, test: &Test, root: &Path) -> (Record, Standing) {
+    fn record(&self, name: &str, test: &Test, root: &Path) -> (TestRecord, Rerun) {
         // A parameter's id may hold a time or an absolute path.
         let name = name
             .find("::")
             .and_then(|at| Some(&name[..at + name[at..].find('[')?]))
             .unwrap_or(name);
-        let stopped = |what: &str, standing| {
+        let stopped = |what: &str, rerun| {
             let why = format!("{what}: pytest {}", self.finished.ending);
-            (Record::broken(name, why, self.finished.output()), standing)
+            (TestRecord::broken(name, &self.finished.ending, why, self.finished.output()), rerun)
         };
         match &test.problem {
-            Some(failure) if failure.kind == ProblemKind::Failed => failure.judge(name, root),
-            _ if test.ends < test.starts => {
-                stopped("started but did not finish", Standing::Suspect)
-            }
-            Some(problem) => problem.judge(name, root),
-            None if test.passed => (Record::new(name, TestResult::Passed), Standing::Settled),
-            None if test.starts > 0 => stopped("was set up but never called", Standing::Suspect),
-            None => stopped("was collected but never ran", Standing::Unreached),
+            Some(failure) if failure.kind == ProblemKind::Failed => failure.record(name, root),
+            _ if test.ends < test.starts => stopped("started but did not finish", Rerun::Alone),
+            Some(problem) => problem.record(name, root),
+            None if test.passed => (TestRecord::new(name, TestResult::Passed), Rerun::No),
+            None if test.starts > 0 => stopped("was set up but never called", Rerun::Alone),
+            None => stopped("was collected but never ran", Rerun::WithTheRest),
         }
     }
 }
@@ -183,27 +186,32 @@ impl Events {
 }
 
 impl Problem {
-    fn judge(&self, name: &str, root: &Path) -> (Record, Standing) {
-        let broken = |why: &str, standing| (TestResult::Broken(why.to_owned()), standing);
-        let (result, standing) = match self.kind {
-            ProblemKind::Failed => (TestResult::Failed, Standing::Settled),
-            ProblemKind::Skipped | ProblemKind::Deselected => {
-                (TestResult::Skipped, Standing::Settled)
+    fn record(&self, name: &str, root: &Path) -> (TestRecord, Rerun) {
+        let broken = |cause, why: &str, rerun| (TestResult::Broken(cause, why.to_owned()), rerun);
+        let (result, rerun) = match self.kind {
+            ProblemKind::Failed => (TestResult::Failed, Rerun::No),
+            ProblemKind::Skipped | ProblemKind::Deselected => (TestResult::Skipped, Rerun::No),
+            ProblemKind::Import => {
+                broken(Cause::NotBuilt, "could not be imported or collected", Rerun::Alone)
             }
-            ProblemKind::Import => broken("could not be imported or collected", Standing::Suspect),
             ProblemKind::Fixture => {
-                broken("has an error in its set-up or tear-down", Standing::Suspect)
+                broken(Cause::SetUp, "has an error in its set-up or tear-down", Rerun::Alone)
             }
-            ProblemKind::NeverRan => broken("was never called", Standing::Settled),
+            ProblemKind::NeverRan => broken(Cause::Skipped, "was never called", Rerun::No),
             ProblemKind::Flaky => {
-                broken("failed, and passed only when it was run again", Standing::Settled)
+                broken(Cause::Flaky, "failed, and passed only when it was run again", Rerun::No)
             }
         };
         let place = self.place.as_ref().filter(|_| self.kind == ProblemKind::Failed);
         let location = place.and_then(|(file, line)| Location::quote(root, file, *line));
         (
-            Record { name: name.to_owned(), result, output: last_lines(&self.output), location },
-            standing,
+            TestRecord {
+                name: name.to_owned(),
+                result,
+                output: last_lines(&self.output),
+                location,
+            },
+            rerun,
         )
     }
 }

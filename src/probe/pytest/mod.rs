@@ -5,7 +5,6 @@
 
 mod log;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -14,12 +13,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::execution::Execution;
-use super::testing::{
-    Attempt, Runner, Selection, Standing, TestProbe, file_by_hand, node_file, split_node,
-};
-use super::{Account, Kind, Method, Nesting, Site};
-use crate::path::RootPath;
-use crate::process::{self, TempFolder};
+use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
+use super::{Context, Kind, Method, Nesting, Obstacle};
+use crate::base::path::RootPath;
+use crate::os::TempFolder;
+use crate::os::process::{self};
 use crate::yaml::{Checked, Keys};
 use log::Log;
 
@@ -66,40 +64,36 @@ impl TestProbe for Pytest {
         &self.selection
     }
 
-    fn batch_key(&self, site: &Site<'_>) -> String {
-        let file = node_file(&self.selection.node, &self.execution, site).unwrap_or_default();
+    fn batch_key(&self, cx: &Context<'_>) -> String {
+        let file = node_file(&self.selection.node, &self.execution, cx).unwrap_or_default();
         let is_configured =
             |folder: &&Path| CONFIGURATION_FILES.iter().any(|name| folder.join(name).is_file());
         // Given a folder and a file in it, some versions of pytest collect only the file.
         let folder = file.is_dir().then_some(&file);
-        format!(
-            "{} {:?} {folder:?}",
-            self.execution.key(site),
-            file.ancestors().find(is_configured)
-        )
+        format!("{} {:?} {folder:?}", self.execution.key(cx), file.ancestors().find(is_configured))
     }
 
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account> {
-        Ok(Box::new(Session { execution: &self.execution, site }))
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
+        Ok(Box::new(Session { execution: &self.execution, cx }))
     }
 
-    fn by_hand(&self, site: &Site<'_>) -> String {
+    fn by_hand(&self, cx: &Context<'_>) -> String {
         let (file, name) = (
-            file_by_hand(&self.selection.node, &self.execution, site),
+            file_by_hand(&self.selection.node, &self.execution, cx),
             split_node(&self.selection.node).1,
         );
         let node = name.map_or_else(|| file.clone(), |name| format!("{file}::{name}"));
-        self.execution.by_hand([&self.execution.near(&python(site), site), "-m", "pytest", &node])
+        self.execution.by_hand([&self.execution.near(&python(cx), cx), "-m", "pytest", &node])
     }
 }
 
 /// `defaults.python`, else the root's `.venv`, else the active environment, else `python3`.
-fn python(site: &Site<'_>) -> PathBuf {
-    let own = Some(site.root().join(".venv")).filter(|venv| venv.join("bin").is_dir());
+fn python(cx: &Context<'_>) -> PathBuf {
+    let own = Some(cx.root().join(".venv")).filter(|venv| venv.join("bin").is_dir());
     let active =
         |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    match site.defaults.python.as_ref().map(|python| python.replace('\\', "/")) {
-        Some(path) if path.contains('/') => site.root().join(path),
+    match cx.defaults.python.as_ref().map(|python| python.replace('\\', "/")) {
+        Some(path) if path.contains('/') => cx.root().join(path),
         Some(name) => name.into(),
         None => match own.or_else(|| active("VIRTUAL_ENV")) {
             Some(environment) => environment.join("bin/python"),
@@ -114,13 +108,13 @@ fn python(site: &Site<'_>) -> PathBuf {
 
 struct Session<'s> {
     execution: &'s Execution,
-    site: &'s Site<'s>,
+    cx: &'s Context<'s>,
 }
 
 impl Runner for Session<'_> {
     fn run(&self, nodes: &[&str]) -> Vec<Attempt> {
         let files: Vec<_> =
-            nodes.iter().map(|node| node_file(node, self.execution, self.site)).collect();
+            nodes.iter().map(|node| node_file(node, self.execution, self.cx)).collect();
         let wanted = files.iter().zip(nodes).enumerate();
         let wanted: Vec<_> = wanted
             .filter_map(|(at, (file, node))| Some((at, file.as_deref().ok()?, split_node(node).1)))
@@ -131,13 +125,8 @@ impl Runner for Session<'_> {
             .as_ref()
             .and(log.as_ref())
         {
-            Ok(log) => log.attempt(at, node, self.site.root()),
-            Err(why) => Attempt::broken(
-                node,
-                format!("could not run: {why}"),
-                String::new(),
-                Standing::Settled,
-            ),
+            Ok(log) => log.attempt(at, node, self.cx.root()),
+            Err(why) => Attempt::could_not_run(node, why),
         };
         nodes.iter().zip(&files).enumerate().map(attempt).collect()
     }
@@ -149,14 +138,9 @@ impl Session<'_> {
         let temp = self
             .set_up(wanted)
             .map_err(|error| format!("no temporary folder could be written: {error}"))?;
-        let mut command = self.execution.command(python(self.site), self.site)?;
-        let mut import_path = OsString::from(temp.path());
-        if let Some(inherited) =
-            process::variable(&command, "PYTHONPATH").filter(|it| !it.is_empty())
-        {
-            import_path.extend([":".into(), inherited]);
-        }
-        command.env("PYTHONPATH", import_path).env("PYTHONDONTWRITEBYTECODE", "1");
+        let mut command = self.execution.command(python(self.cx), self.cx)?;
+        process::prepend_path(&mut command, "PYTHONPATH", temp.path());
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
         for (variable, name) in
             [("COVERAGE_FILE", "coverage"), ("HYPOTHESIS_STORAGE_DIRECTORY", "hypothesis")]
         {
@@ -169,7 +153,7 @@ impl Session<'_> {
         command.arg(format!("cache_dir={}", temp.path().join("cache").display()));
         let mut seen = std::collections::HashSet::new();
         command.args(wanted.iter().map(|(_, file, _)| file).filter(|file| seen.insert(**file)));
-        let finished = process::run(&mut command, self.execution.timeout(self.site));
+        let finished = self.cx.launcher.run(command, self.execution.timeout(self.cx));
         fs::File::open(temp.path().join("log.jsonl"))
             .and_then(|file| Log::read(io::BufReader::new(file), finished))
             .map_err(|error| format!("the log of the run is unreadable: {error}"))
@@ -180,7 +164,7 @@ impl Session<'_> {
         let node = |(at, file, name): &(usize, &Path, Option<&str>)| {
             json!([at, file.to_string_lossy(), name])
         };
-        let request = json!({"root": self.site.root().to_string_lossy(), "nodes": wanted.iter().map(node).collect::<Vec<_>>()});
+        let request = json!({"root": self.cx.root().to_string_lossy(), "nodes": wanted.iter().map(node).collect::<Vec<_>>()});
         fs::write(temp.path().join("request.json"), request.to_string())?;
         fs::write(temp.path().join("log.jsonl"), "")?;
         // pytest rewrites the module that `-p` names, which is slow, but not what that imports.

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::record::conclude;
-use super::{Record, Runner, TestProbe, TestResult};
-use crate::probe::{Observation, Site};
+use super::{Runner, TestProbe, TestRecord, TestResult};
+use crate::probe::{Cause, Context, Observation, Obstacle};
 
 pub(in crate::probe) struct Member<'p> {
     pub(in crate::probe) probe: &'p dyn TestProbe,
@@ -15,52 +15,55 @@ pub(in crate::probe) struct Member<'p> {
 /// What one run says about one node. When the node ran alone, it is final.
 #[derive(Clone)]
 pub(in crate::probe) struct Attempt {
-    pub(in crate::probe) records: Vec<Record>,
-    pub(in crate::probe) standing: Standing,
+    pub(in crate::probe) records: Vec<TestRecord>,
+    pub(in crate::probe) rerun: Rerun,
 }
 
+/// Whether a node must run again before its records count. The most cautious comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::probe) enum Standing {
-    Settled,
-    /// The process ended before it got there. It runs again with the others that are left.
-    Unreached,
-    /// It went wrong, perhaps because of its company. It runs again alone.
-    Suspect,
+pub(in crate::probe) enum Rerun {
+    No,
+    /// The process ended before it reached the node.
+    WithTheRest,
+    /// It went wrong, perhaps because of another test in the same process.
+    Alone,
 }
 
 impl Attempt {
-    /// Something kept the node from giving any answer.
-    pub(in crate::probe) fn broken(
-        node: &str,
-        why: impl Into<String>,
-        output: String,
-        standing: Standing,
-    ) -> Self {
-        Self { records: vec![Record::broken(node, why, output)], standing }
-    }
-
     pub(in crate::probe) fn could_not_run(node: &str, why: &str) -> Self {
-        Self::broken(node, format!("could not run: {why}"), String::new(), Standing::Settled)
+        Self::settled(TestRecord::broken(
+            node,
+            Cause::NotStarted,
+            format!("could not run: {why}"),
+            String::new(),
+        ))
     }
 
-    pub(in crate::probe) fn suspect_if_broken(records: Vec<Record>) -> Self {
-        let is_broken = records.iter().any(|record| matches!(record.result, TestResult::Broken(_)));
-        Self { records, standing: if is_broken { Standing::Suspect } else { Standing::Settled } }
+    pub(in crate::probe) fn settled(record: TestRecord) -> Self {
+        Self { records: vec![record], rerun: Rerun::No }
+    }
+
+    pub(in crate::probe) fn rerun_if_broken(records: Vec<TestRecord>) -> Self {
+        let is_broken =
+            records.iter().any(|record| matches!(record.result, TestResult::Broken(..)));
+        Self { records, rerun: if is_broken { Rerun::Alone } else { Rerun::No } }
     }
 }
 
 /// One observation for each member. They share a runner and its configuration.
-pub(in crate::probe) fn observe(members: &[Member<'_>], site: &Site<'_>) -> Vec<Observation> {
-    let runner = match members.first().map(|first| first.probe.prepare(site)) {
+pub(in crate::probe) fn observe(members: &[Member<'_>], cx: &Context<'_>) -> Vec<Observation> {
+    let runner = match members.first().map(|first| first.probe.prepare(cx)) {
         Some(Ok(runner)) => runner,
-        Some(Err(why)) => return vec![Observation::unknown(why); members.len()],
+        Some(Err(Obstacle(cause, why))) => {
+            return vec![Observation::unknown(cause, why); members.len()];
+        }
         None => return Vec::new(),
     };
     let node = |member: &Member<'_>| member.probe.selection().node.clone();
     let nodes: Vec<String> = members.iter().map(node).collect();
-    let doubted: HashSet<String> =
+    let to_confirm: HashSet<String> =
         members.iter().filter(|member| member.confirm_failure).map(node).collect();
-    let records = settle(&*runner, &nodes, &doubted);
+    let records = settle(&*runner, &nodes, &to_confirm);
     let observation = |member: &Member<'_>| {
         let selection = member.probe.selection();
         conclude(selection, records.get(&*selection.node).map_or(&[], Vec::as_slice))
@@ -71,21 +74,21 @@ pub(in crate::probe) fn observe(members: &[Member<'_>], site: &Site<'_>) -> Vec<
 fn settle<'n>(
     runner: &dyn Runner,
     nodes: &'n [String],
-    doubted: &HashSet<String>,
-) -> HashMap<&'n str, Vec<Record>> {
+    to_confirm: &HashSet<String>,
+) -> HashMap<&'n str, Vec<TestRecord>> {
     let mut seen = HashSet::new();
     let mut together: Vec<&str> =
         nodes.iter().map(String::as_str).filter(|node| seen.insert(*node)).collect();
     let (mut settled, mut alone) = (HashMap::new(), Vec::new());
     while together.len() > 1 {
         let mut unreached = Vec::new();
-        for (node, Attempt { records, standing }) in together.iter().zip(runner.run(&together)) {
+        for (node, Attempt { records, rerun }) in together.iter().zip(runner.run(&together)) {
             let failed = records.iter().any(|record| record.result == TestResult::Failed);
-            match standing {
-                Standing::Unreached => unreached.push(*node),
-                Standing::Suspect => alone.push(*node),
-                Standing::Settled if failed && doubted.contains(*node) => alone.push(*node),
-                Standing::Settled => drop(settled.insert(*node, records)),
+            match rerun {
+                Rerun::WithTheRest => unreached.push(*node),
+                Rerun::Alone => alone.push(*node),
+                Rerun::No if failed && to_confirm.contains(*node) => alone.push(*node),
+                Rerun::No => drop(settled.insert(*node, records)),
             }
         }
         // With no progress, there is no telling which member stops the rest.

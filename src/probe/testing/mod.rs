@@ -8,26 +8,26 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(super) use batch::{Attempt, Member, Standing, observe};
-pub(super) use record::{Record, TestResult};
+pub(super) use batch::{Attempt, Member, Rerun, observe};
+pub(super) use record::{TestRecord, TestResult};
 
 use super::execution::Execution;
-use super::{Account, Site};
-use crate::path::RootPath;
-use crate::text::quoted;
+use super::{Context, Obstacle};
+use crate::base::path::RootPath;
+use crate::base::text::quoted;
 use crate::yaml::{Checked, FromYaml, Keys};
 
 pub(super) trait TestProbe {
     fn selection(&self) -> &Selection;
 
     /// Probes of one type with the same key may share a process.
-    fn batch_key(&self, site: &Site<'_>) -> String;
+    fn batch_key(&self, cx: &Context<'_>) -> String;
 
     /// Does what a batch needs only once, such as a build. Any of its members may be asked.
-    fn prepare<'r>(&'r self, site: &'r Site<'_>) -> Result<Box<dyn Runner + 'r>, Account>;
+    fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle>;
 
     /// The shell line that runs the same tests.
-    fn by_hand(&self, site: &Site<'_>) -> String;
+    fn by_hand(&self, cx: &Context<'_>) -> String;
 }
 
 pub(super) trait Runner {
@@ -69,7 +69,7 @@ impl Selection {
     /// As [`Self::read`], for a runner whose nodes are `FILE[::NAME]`.
     pub(super) fn read_with_file(keys: &Keys<'_>) -> Checked<Self> {
         let selection = Self::read(keys)?;
-        RootPath::check(split_node(&selection.node).0, keys.need("node")?, keys.faults)?;
+        crate::yaml::root_path(split_node(&selection.node).0, keys.need("node")?, keys.faults)?;
         Ok(selection)
     }
 }
@@ -80,9 +80,9 @@ pub(super) fn split_node(node: &str) -> (&str, Option<&str>) {
 }
 
 /// A node's file, for a person who runs it from `cwd`.
-pub(super) fn file_by_hand(node: &str, execution: &Execution, site: &Site<'_>) -> String {
-    node_file(node, execution, site)
-        .map_or_else(|_| split_node(node).0.to_owned(), |file| execution.near(&file, site))
+pub(super) fn file_by_hand(node: &str, execution: &Execution, cx: &Context<'_>) -> String {
+    node_file(node, execution, cx)
+        .map_or_else(|_| split_node(node).0.to_owned(), |file| execution.near(&file, cx))
 }
 
 /// The absolute path of a node's file. It is written from the root or, as a runner would take
@@ -90,18 +90,18 @@ pub(super) fn file_by_hand(node: &str, execution: &Execution, site: &Site<'_>) -
 pub(super) fn node_file(
     node: &str,
     execution: &Execution,
-    site: &Site<'_>,
+    cx: &Context<'_>,
 ) -> Result<PathBuf, String> {
     let written = split_node(node).0;
     let file = RootPath::new(written).ok_or(format!("{} leaves the root", quoted(written)))?;
     let under = |folder: PathBuf| {
         folder.components().chain(file.as_path().components()).collect::<PathBuf>()
     };
-    let mut candidates = vec![under(site.root().to_owned()), under(execution.folder(site)?)];
+    let mut candidates = vec![under(cx.root().to_owned()), under(execution.folder(cx)?)];
     candidates.dedup();
     let mut existing = Vec::new();
     for path in candidates {
-        if site.tree.resolve(path.strip_prefix(site.root()).unwrap_or(&path))?.is_some() {
+        if cx.tree.resolve(path.strip_prefix(cx.root()).unwrap_or(&path))?.is_some() {
             existing.push(path);
         }
     }

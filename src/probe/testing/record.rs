@@ -1,9 +1,9 @@
 //! A runner's own record of a test, and the one rule from records to an observation.
 
 use super::Selection;
-use crate::probe::{Account, Observation};
+use crate::base::text::{count, quoted};
+use crate::probe::{Cause, Details, Observation};
 use crate::search::Location;
-use crate::text::{count, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::probe) enum TestResult {
@@ -13,11 +13,11 @@ pub(in crate::probe) enum TestResult {
     Failed,
     Skipped,
     /// It gave no answer. The words finish a sentence that starts with its name.
-    Broken(String),
+    Broken(Cause, String),
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::probe) struct Record {
+pub(in crate::probe) struct TestRecord {
     pub(in crate::probe) name: String,
     pub(in crate::probe) result: TestResult,
     /// The runner's own words: the assertion, the error, the reason for a skip.
@@ -25,53 +25,63 @@ pub(in crate::probe) struct Record {
     pub(in crate::probe) location: Option<Location>,
 }
 
-impl Record {
+impl TestRecord {
     pub(in crate::probe) fn new(name: &str, result: TestResult) -> Self {
         Self { name: name.to_owned(), result, output: String::new(), location: None }
     }
 
-    pub(in crate::probe) fn broken(name: &str, why: impl Into<String>, output: String) -> Self {
-        Self { output, ..Self::new(name, TestResult::Broken(why.into())) }
+    pub(in crate::probe) fn broken(
+        name: &str,
+        cause: impl Into<Cause>,
+        why: impl Into<String>,
+        output: String,
+    ) -> Self {
+        Self { output, ..Self::new(name, TestResult::Broken(cause.into(), why.into())) }
     }
 
-    fn account(&self, what: &str) -> Account {
-        let summary = Account::from(format!("{} {what}", quoted(&self.name)));
+    fn details(&self, what: &str) -> Details {
+        let summary = Details::from(format!("{} {what}", quoted(&self.name)));
         summary.at(self.location.clone()).with_output(self.output.clone())
     }
 }
 
 /// Judges the records of all the tests that `selection` selects.
-pub(super) fn conclude(selection: &Selection, records: &[Record]) -> Observation {
+pub(super) fn conclude(selection: &Selection, records: &[TestRecord]) -> Observation {
     let with = |result: TestResult| records.iter().filter(move |record| record.result == result);
     let (passed, skipped) = (with(TestResult::Passed).count(), with(TestResult::Skipped).count());
     if let Some(failure) = with(TestResult::Failed).next() {
         let extent =
             format!("{} of {}", with(TestResult::Failed).count(), count(records.len(), "test"));
-        let account = failure.account("failed");
+        let details = failure.details("failed");
         return Observation::not_found(if records.len() > 1 {
-            account.with_extent(extent)
+            details.with_extent(extent)
         } else {
-            account
+            details
         });
     }
     for record in records {
-        if let TestResult::Broken(why) = &record.result {
-            return Observation::unknown(record.account(why));
+        if let TestResult::Broken(cause, why) = &record.result {
+            return Observation::unknown(*cause, record.details(why));
         }
     }
     let node = quoted(&selection.node);
     match with(TestResult::Skipped).next() {
-        Some(skip) if passed == 0 => Observation::unknown(skip.account("was skipped")),
+        Some(skip) if passed == 0 => {
+            Observation::unknown(Cause::Skipped, skip.details("was skipped"))
+        }
         Some(skip) if !selection.allow_skips => Observation::unknown(
-            skip.account("was skipped; `allow_skips: true` would accept the rest"),
+            Cause::Skipped,
+            skip.details("was skipped; `allow_skips: true` would accept the rest"),
         ),
         Some(_) => {
-            let account = Account::from(format!("{node} ran and passed, with skips allowed"));
-            Observation::found(account.with_extent(format!("{passed} passed, {skipped} skipped")))
+            let details = Details::from(format!("{node} ran and passed, with skips allowed"));
+            Observation::found(details.with_extent(format!("{passed} passed, {skipped} skipped")))
         }
-        None if passed == 0 => Observation::unknown(format!("there is no test {node}")),
+        None if passed == 0 => {
+            Observation::unknown(Cause::NoSuchTest, format!("there is no test {node}"))
+        }
         None => Observation::found(
-            Account::from(format!("{node} ran and passed")).with_extent(count(passed, "test")),
+            Details::from(format!("{node} ran and passed")).with_extent(count(passed, "test")),
         ),
     }
 }

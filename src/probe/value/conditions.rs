@@ -10,8 +10,8 @@ use serde_json::{Number, Value};
 
 use super::document::Selected;
 use super::yaml::{number, resolve};
+use crate::base::text::{one_line, quoted};
 use crate::pattern::Pattern;
-use crate::text::{one_line, quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node};
 
 #[derive(Debug, Serialize, JsonSchema)]

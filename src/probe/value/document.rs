@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 use serde_json_path::{JsonPath, NormalizedPath};
 
 use super::{json, toml, yaml};
-use crate::path::RootPath;
-use crate::search::{Location, Tree, read_text};
-use crate::text::{one_line, quoted};
+use crate::base::path::RootPath;
+use crate::base::text::{one_line, quoted};
+use crate::os::read_text;
+use crate::search::{Location, Tree};
 
 /// A value takes some 150 bytes of memory, however short it is in the file.
 pub(super) const MAX_VALUES: usize = 5_000_000;

@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::document::{Datum, MAX_VALUES, ParseError, TOO_MANY_VALUES};
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     let progress = Progress { text, bytes: Cell::new(0), values: Cell::new(0) };

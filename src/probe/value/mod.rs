@@ -12,10 +12,10 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
-use super::{Account, Direct, Kind, Method, Nesting, Note, Observation, Site};
-use crate::path::RootPath;
+use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
+use crate::base::path::RootPath;
+use crate::base::text::{count, excerpt, one_line, quoted};
 use crate::search::Tree;
-use crate::text::{count, excerpt, one_line, quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 use conditions::{Conditions, Miss};
 use document::{DataFile, Selected};
@@ -96,13 +96,13 @@ impl Kind for DataValue {
         self.schema.iter().chain([&self.path]).cloned().collect()
     }
 
-    fn yardsticks(&self) -> Vec<RootPath> {
+    fn criteria(&self) -> Vec<RootPath> {
         self.schema.iter().cloned().collect()
     }
 
-    fn notes(&self, site: &Site<'_>) -> Vec<Note> {
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
         let mut note = Note::new("selected");
-        if let Ok(file) = DataFile::read(&site.tree, &self.path) {
+        if let Ok(file) = DataFile::read(&cx.tree, &self.path) {
             file.select(&self.query.path).for_each(|selected| note.count(|| seen(&selected)));
         }
         vec![note]
@@ -110,8 +110,8 @@ impl Kind for DataValue {
 }
 
 impl Direct for DataValue {
-    fn observe(&self, site: &Site<'_>) -> Observation {
-        self.look(&site.tree).unwrap_or_else(Observation::unknown)
+    fn observe(&self, cx: &Context<'_>) -> Observation {
+        self.look(&cx.tree).unwrap_or_else(|why| Observation::unknown(Cause::Unreadable, why))
     }
 }
 
@@ -119,29 +119,29 @@ impl DataValue {
     fn look(&self, tree: &Tree) -> Result<Observation, String> {
         let file = DataFile::read(tree, &self.path)?;
         let schema = self.schema.as_ref().map(|path| read_schema(tree, path)).transpose()?;
-        let account = |selected: &Selected<'_>, remark: &str| {
+        let details = |selected: &Selected<'_>, remark: &str| {
             let location = file.locate(selected);
             let summary = format!("{location}: {}{remark}", seen(selected));
-            Account { summary, locations: vec![location], ..Account::default() }
+            Details { summary, locations: vec![location], ..Details::default() }
         };
         let (mut first, mut doubt, mut total) = (None, None, 0);
         for selected in file.select(&self.query.path) {
             total += 1;
             match self.conditions.check(&selected, schema.as_ref()) {
                 Err(Miss::Certain(how)) => {
-                    return Ok(Observation::not_found(account(&selected, &format!(", {how}"))));
+                    return Ok(Observation::not_found(details(&selected, &format!(", {how}"))));
                 }
                 Err(Miss::Doubtful(why)) => {
-                    doubt.get_or_insert_with(|| account(&selected, &format!(", {why}")));
+                    doubt.get_or_insert_with(|| details(&selected, &format!(", {why}")));
                 }
                 Ok(()) => drop(first.get_or_insert(selected)),
             }
         }
         Ok(match (doubt, first) {
-            (Some(doubt), _) => Observation::unknown(doubt),
-            (None, Some(only)) if total == 1 => Observation::found(account(&only, "")),
+            (Some(doubt), _) => Observation::unknown(Cause::Unreadable, doubt),
+            (None, Some(only)) if total == 1 => Observation::found(details(&only, "")),
             (None, Some(first)) => {
-                Observation::found(account(&first, "").with_extent(count(total, "value")))
+                Observation::found(details(&first, "").with_extent(count(total, "value")))
             }
             (None, None) => Observation::not_found(format!(
                 "{} selects nothing in {}",

@@ -5,7 +5,7 @@
 use serde_json::{Number, Value};
 
 use super::document::{Datum, MAX_VALUES, ParseError, TOO_MANY_VALUES};
-use crate::text::quoted;
+use crate::base::text::quoted;
 use crate::yaml::{Content, Node, Problem, Rules, Shape, Style, Tag, parse_documents};
 
 /// The depth is that of JSON. 150 bytes of a string take the memory of one more value.

@@ -1,0 +1,80 @@
+//! Bytes as text, however they were saved.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// chardetng takes its hint as a domain. This one settles a close call as Windows-1252.
+const WESTERN: &[u8] = b"uk";
+
+/// A file's text with its line ends as they are, and how to save it in the same way again.
+pub(crate) struct Decoded {
+    pub(crate) text: String,
+    /// Some bytes meant nothing in the encoding, and became U+FFFD.
+    pub(crate) is_lossy: bool,
+    encoding: &'static Encoding,
+    bom: Vec<u8>,
+}
+
+impl Decoded {
+    pub(crate) fn new(bytes: &[u8]) -> Self {
+        // The detector is slow, and what is valid UTF-8 tells it nothing.
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[Encoding::utf8_valid_up_to(bytes)..], true);
+        let guess = detector.guess(Some(WESTERN), Utf8Detection::Allow);
+        let (text, encoding, is_lossy) = guess.decode(bytes);
+        let bom = bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)].to_vec();
+        Self { text: text.into_owned(), is_lossy, encoding, bom }
+    }
+
+    /// Whether the letters outside ASCII rest on a guess.
+    pub(crate) fn is_guessed(&self) -> bool {
+        self.encoding != UTF_8 && self.bom.is_empty()
+    }
+
+    /// The bytes of `text`, saved as this file was. `None` if that would lose anything.
+    pub(crate) fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let (body, _, has_unmappable) = self.encoding.encode(text);
+        // encoding_rs reads UTF-16, but does not write it.
+        let body = match self.encoding {
+            encoding if encoding == UTF_16LE => wide(u16::to_le_bytes),
+            encoding if encoding == UTF_16BE => wide(u16::to_be_bytes),
+            _ => body.into_owned(),
+        };
+        (!self.is_lossy && !has_unmappable).then(|| [self.bom.clone(), body].concat())
+    }
+
+    /// The text with every line ended by `\n`.
+    pub(crate) fn into_lines(self) -> String {
+        match memchr::memchr(b'\r', self.text.as_bytes()) {
+            Some(_) => self.text.replace("\r\n", "\n").replace('\r', "\n"),
+            None => self.text,
+        }
+    }
+}
+
+/// The text, with no byte order mark and with every line ended by `\n`.
+pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> String {
+    Decoded::new(bytes.as_ref()).into_lines()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text_and_can_be_written_back() {
+        for text in ["año\n", "café\n", "it’s “naïve” – 5 €\n", "Größe\n", "é\n", "© 2026\n"]
+        {
+            let marked = format!("\u{FEFF}{text}");
+            let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+            let western = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+            let [crlf, cr] = ["\r\n", "\r"].map(|end| marked.replace('\n', end).into_bytes());
+            for saved in [crlf, cr, western, wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+                let decoded = Decoded::new(&saved);
+                assert_eq!(decoded.encode(&decoded.text), Some(saved));
+                assert_eq!(decoded.into_lines(), text);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Paths as a rubric writes them: relative to the root, and never out of it.
+
+use std::fmt;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A file, a folder or a glob, relative to the root.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct RootPath(String);
+
+impl RootPath {
+    /// Puts a path in its plain form: `/` between the parts, and no `.`, `..` or empty ones.
+    /// Gives `None` for a path that leaves the root.
+    pub(crate) fn new(written: &str) -> Option<Self> {
+        let has_drive = matches!(written.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic());
+        if has_drive || written.starts_with(['/', '\\']) || written.starts_with("~/") {
+            return None;
+        }
+        let mut parts = Vec::new();
+        for part in written.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." => drop(parts.pop()?),
+                name => parts.push(name),
+            }
+        }
+        Some(Self(if parts.is_empty() { ".".to_owned() } else { parts.join("/") }))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The path to join to the root. The root itself is the empty path.
+    pub(crate) fn as_path(&self) -> &Path {
+        Path::new(if self.0 == "." { "" } else { &self.0 })
+    }
+}
+
+impl fmt::Display for RootPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_take_their_plain_form() {
+        for (written, plain) in
+            [("./src/", "src"), (r"src\a.py", "src/a.py"), ("a/../b", "b"), ("./", ".")]
+        {
+            assert_eq!(RootPath::new(written).unwrap().as_str(), plain);
+        }
+    }
+
+    #[test]
+    fn no_path_leaves_the_root() {
+        for written in ["..", "a/../../b", "/etc", r"..\x", r"C:\x", "~/x"] {
+            assert_eq!(RootPath::new(written), None, "{written}");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Files, processes and signals. No other folder knows which operating system this is.
+
+pub(crate) mod atomic;
+mod files;
+pub(crate) mod interrupt;
+pub(crate) mod links;
+pub(crate) mod process;
+#[cfg(unix)]
+mod unix;
+mod watch;
+
+#[cfg(not(unix))]
+compile_error!("rubric-audit needs Unix process groups; on Windows, use WSL");
+
+pub(crate) use files::{open, read_bytes, read_rest, read_text};
+pub(crate) use interrupt::TempFolder;
+pub(crate) use system::{is_executable, is_same_file, make_executable, path_of, symlink};
+#[cfg(unix)]
+use unix as system;
+pub(crate) use watch::Watch;

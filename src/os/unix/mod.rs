@@ -1,0 +1,71 @@
+//! What is particular to Linux and macOS. Another system needs a module with the same items.
+
+mod child;
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata, Permissions};
+use std::os::unix::ffi::OsStrExt;
+pub(crate) use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::{io, thread};
+
+pub(super) use child::{Pipes, ending, in_own_group, terminate, terminate_group};
+use rustix::fs::{Mode, OFlags};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+pub(super) use signal_hook::low_level::signal_name;
+
+pub(super) const PATH_SEPARATOR: &str = ":";
+
+/// A path as git and other programs print it. `OsStr::as_encoded_bytes` goes the other way.
+pub(crate) fn path_of(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+pub(crate) fn is_executable(metadata: &Metadata) -> bool {
+    metadata.mode() & 0o100 != 0
+}
+
+pub(crate) fn make_executable(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, Permissions::from_mode(0o755))
+}
+
+/// Whether both paths exist and lead to one file, by any kind of link.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().map(|file| (file.dev(), file.ino())).ok();
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
+/// A temporary file with the permissions of an ordinary new one.
+pub(super) fn temporary_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+/// Opening a named pipe would otherwise wait for a writer.
+pub(super) fn open_without_waiting(path: &Path) -> io::Result<File> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
+}
+
+/// Calls `last` on a signal that ends a program, and then dies of it if `last` has not exited.
+pub(super) fn on_signal(last: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let hangup = (!is_under_nohup()).then_some(SIGHUP);
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hangup))?;
+    let wait = move || {
+        if let Some(signal) = signals.forever().next() {
+            last();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            std::process::exit(128 + signal);
+        }
+    };
+    thread::Builder::new().spawn(wait).map(drop)
+}
+
+/// Only Linux tells, without unsafe code, which signals were ignored at the start.
+fn is_under_nohup() -> bool {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    ignored.is_some_and(|mask| mask & (1 << (SIGHUP - 1)) != 0)
+}

@@ -1,0 +1,52 @@
+//! What a review is of: a question, and the files under its paths.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::json;
+
+use crate::base::text;
+use crate::project::Project;
+use crate::records::places;
+use crate::rubric::Review;
+use crate::search::{Reach, Scope, SourceFile, Tree};
+
+/// The folders beside a rubric that this tool writes to.
+const STATE_FOLDERS: [&str; 3] = ["archive", "reviews", "sealed"];
+
+pub(crate) struct Material {
+    /// From the root, in path order.
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) digest: String,
+}
+
+impl Material {
+    pub(crate) fn of(project: &Project, review: &Review) -> Result<Self> {
+        let root = &project.root;
+        let state = STATE_FOLDERS.iter().filter_map(|kind| {
+            let of_this_rubric = places::state_folder(project, kind);
+            Some(of_this_rubric.parent()?.strip_prefix(root).ok()?.to_owned())
+        });
+        let state: Vec<PathBuf> = state.collect();
+        let survey = Scope::new(review.paths.clone()).survey(&Tree::new(root, state.clone()));
+        if let Some(doubt) = survey.doubts.first() {
+            bail!("the files under review are not all known: {doubt}");
+        }
+        let (mut files, mut digests) = (Vec::new(), Vec::new());
+        for (path, _) in survey.files {
+            let file = SourceFile::read(root, &path, Reach::Folder).map_err(|why| anyhow!(why))?;
+            if file.is_report() || state.iter().any(|folder| path.starts_with(folder)) {
+                continue;
+            }
+            let bytes = fs::read(root.join(&path));
+            let bytes = bytes.with_context(|| format!("{} could not be read", path.display()))?;
+            digests.push([text::digest(path.as_os_str().as_encoded_bytes()), text::digest(bytes)]);
+            files.push(path);
+        }
+        if files.is_empty() {
+            bail!("there is no file to review");
+        }
+        Ok(Self { files, digest: text::digest(json!([review.question, digests]).to_string()) })
+    }
+}

@@ -1,0 +1,55 @@
+//! Signatures, made and checked by `ssh-keygen -Y`.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use crate::base::timeout::Timeout;
+use crate::os::TempFolder;
+use crate::os::process::{self, Ending, InPlace, Launcher, foreground};
+use crate::rubric::Reviewer;
+
+const PROGRAM: &str = "ssh-keygen";
+/// A signature that the same key made for anything else, such as a commit, is not valid here.
+const NAMESPACE: &str = "rubric-audit-review";
+
+/// It keeps the terminal, where it may ask for a passphrase or a touch.
+pub(crate) fn sign(key: &Path, message: &[u8]) -> Result<String> {
+    let folder = TempFolder::new().context("cannot make a temporary folder")?;
+    let file = folder.path().join("review");
+    fs::write(&file, message)?;
+    let options = ["-q", "-Y", "sign", "-n", NAMESPACE, "-f"].map(Path::new);
+    match foreground::run(PROGRAM, &[&options[..], &[key, &file]].concat()) {
+        Ending::Exited(0) => {}
+        Ending::Failed(error) => bail!("cannot run {PROGRAM}: {error}"),
+        _ => bail!("{PROGRAM} could not sign with the key {}", key.display()),
+    }
+    fs::read_to_string(file.with_extension("sig"))
+        .with_context(|| format!("{PROGRAM} wrote no signature"))
+}
+
+/// The reviewer whose key made this signature of this message.
+pub(crate) fn signer<'r>(
+    reviewers: &'r [Reviewer],
+    message: &[u8],
+    signature: &str,
+) -> Result<Option<&'r Reviewer>> {
+    let folder = TempFolder::new().context("cannot make a temporary folder")?;
+    let [signed, seal, allowed] = ["message", "sig", "allowed"].map(|it| folder.path().join(it));
+    fs::write(&signed, message)?;
+    fs::write(&seal, signature)?;
+    for reviewer in reviewers {
+        fs::write(&allowed, format!("reviewer {}\n", reviewer.bare_key()))?;
+        let mut command = process::command(PROGRAM);
+        command.args(["-Y", "verify", "-n", NAMESPACE, "-I", "reviewer", "-f"]).arg(&allowed);
+        command.arg("-s").arg(&seal).stdin(File::open(&signed)?);
+        let finished = InPlace.run(command, Timeout::default());
+        match finished.ending {
+            Ending::Exited(0) if finished.output().contains("Good ") => return Ok(Some(reviewer)),
+            Ending::Exited(_) => {}
+            ending => bail!("the signature was not checked: {PROGRAM} {ending}"),
+        }
+    }
+    Ok(None)
+}

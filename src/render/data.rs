@@ -1,0 +1,182 @@
+//! The report as data: the JSON format, and what templates are given.
+
+use std::collections::{BTreeMap, HashMap};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::audit::Report;
+use crate::base::generated::GENERATOR;
+use crate::probe::Basis;
+use crate::records::{Milestone, Predictions, Reviews};
+use crate::rubric::{Item, Source};
+use crate::search::Location;
+use crate::source::Coverage;
+use crate::verdict::Gate;
+use crate::verdict::Objection;
+use crate::verdict::{Outcome, Status, Verdict};
+
+const SCHEMA_VERSION: u32 = 1;
+
+/// Whether a report says what each item cost. That differs from run to run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Timings {
+    Shown,
+    Hidden,
+}
+
+/// The result of one audit.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub(crate) struct Data<'r> {
+    /// Always `rubric-audit`. It keeps a saved report from being searched as evidence.
+    generator: &'static str,
+    /// The version of this format.
+    schema_version: u32,
+    /// The rubric's path from the root, or its file name if it lies outside.
+    rubric: &'r str,
+    /// The SHA-256 of the rubric's text.
+    rubric_digest: &'r str,
+    /// The rubric's title.
+    title: &'r str,
+    /// The rubric's caveat, to be shown above the score.
+    provenance: Option<&'r str>,
+    source: &'r Source,
+    /// The score in one line.
+    headline: String,
+    /// Claims and gaps.
+    total_items: usize,
+    /// All claims, measured or not.
+    verifiable: usize,
+    /// Implemented and missing claims.
+    measured: usize,
+    /// Claims that were found.
+    implemented: usize,
+    /// The implemented claims whose evidence was executed. The rest were only read.
+    executed: usize,
+    /// Claims that were not found.
+    missing: usize,
+    /// Claims and gaps whose probe could not look.
+    unmeasured: usize,
+    /// All gaps.
+    declared_gaps: usize,
+    /// Gaps that no longer hold.
+    closed_gaps: usize,
+    /// `implemented / measured` to three places, or null if nothing was measured.
+    conformance_rate: Option<f64>,
+    /// Whether the whole rubric holds. Null in a partial report.
+    gate_ok: Option<bool>,
+    /// Whether `--only` chose the items.
+    partial: bool,
+    /// The outcomes of each section, in the order in which the sections first appear.
+    sections: Vec<Section<'r>>,
+    /// What blocks the gate without being an item.
+    objections: &'r [Objection],
+    /// How much of the source the items ask about. Null without `source.files`.
+    coverage: &'r Option<Coverage>,
+    predictions: &'r Predictions,
+    /// The archived versions of this rubric, oldest first, as they were recorded.
+    archives: &'r [Milestone],
+    #[serde(flatten)]
+    reviews: &'r Reviews,
+    /// One for each item, in rubric order.
+    results: Vec<ItemResult<'r>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Section<'r> {
+    /// Null for the items that have no section.
+    name: Option<&'r str>,
+    /// How many of its items have each outcome.
+    outcomes: BTreeMap<&'static str, usize>,
+}
+
+/// An item's own keys, and what was observed of it.
+#[derive(Serialize, JsonSchema)]
+struct ItemResult<'r> {
+    #[serde(flatten)]
+    item: &'r Item,
+    outcome: Outcome,
+    status: Status,
+    /// The summary, how much was looked at, and what a process printed.
+    evidence: String,
+    /// The evidence in one line that is the same on every machine.
+    summary: &'r str,
+    /// The lines that the evidence quotes.
+    locations: &'r [Location],
+    basis: Basis,
+    /// What the item cost. Only with `--timings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+}
+
+impl<'r> Data<'r> {
+    pub(crate) fn new(report: &'r Report, timings: Timings) -> Self {
+        let (rubric, score, gate) = (report.rubric(), report.score(), report.gate());
+        Self {
+            generator: GENERATOR,
+            schema_version: SCHEMA_VERSION,
+            rubric: &rubric.name,
+            rubric_digest: &rubric.digest,
+            title: rubric.title(),
+            provenance: rubric.provenance.as_deref(),
+            source: &rubric.source,
+            headline: report.headline(),
+            total_items: report.verdicts().len(),
+            verifiable: score.claims,
+            measured: score.conformance().whole,
+            implemented: score.implemented,
+            executed: score.executed,
+            missing: score.missing,
+            unmeasured: score.unmeasured,
+            declared_gaps: score.gaps,
+            closed_gaps: score.closed_gaps,
+            conformance_rate: report.conformance(),
+            gate_ok: (gate != Gate::Partial).then(|| gate.passed()),
+            partial: gate == Gate::Partial,
+            sections: Section::all(report.verdicts()),
+            objections: report.objections(),
+            coverage: &report.coverage,
+            predictions: &report.predictions,
+            archives: &report.archives,
+            reviews: &report.reviews,
+            results: report
+                .verdicts()
+                .iter()
+                .map(|verdict| ItemResult::new(verdict, timings))
+                .collect(),
+        }
+    }
+}
+
+impl<'r> Section<'r> {
+    fn all(verdicts: &'r [Verdict]) -> Vec<Self> {
+        let (mut sections, mut places) = (Vec::new(), HashMap::new());
+        for verdict in verdicts {
+            let name = verdict.item().section.as_deref();
+            let place = *places.entry(name).or_insert_with(|| {
+                sections.push(Self { name, outcomes: BTreeMap::new() });
+                sections.len() - 1
+            });
+            *sections[place].outcomes.entry(verdict.outcome().as_str()).or_default() += 1;
+        }
+        sections
+    }
+}
+
+impl<'r> ItemResult<'r> {
+    fn new(verdict: &'r Verdict, timings: Timings) -> Self {
+        let details = verdict.details();
+        Self {
+            item: verdict.item(),
+            outcome: verdict.outcome(),
+            status: verdict.outcome().status(),
+            evidence: format!("{}\n{}", details.sentence(), details.output).trim_end().to_owned(),
+            summary: &details.summary,
+            locations: &details.locations,
+            basis: details.basis,
+            seconds: (timings == Timings::Shown)
+                .then(|| verdict.cost().as_millis() as f64 / 1000.0),
+        }
+    }
+}

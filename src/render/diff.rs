@@ -1,0 +1,113 @@
+//! A diff for a terminal, and for a pull request.
+
+use std::fmt::Write;
+
+use owo_colors::{OwoColorize, Style};
+
+use super::markdown;
+use super::page::{Draw, Page, style};
+use crate::base::generated::{COMMENT, HEADING};
+use crate::base::text::one_line;
+use crate::diff::{Change, ChangeKind, Diff, Tally};
+use crate::verdict::Fraction;
+use crate::verdict::Status;
+
+impl Draw for Diff {
+    fn draw(&self, page: &mut Page) {
+        page.line(format_args!("{HEADING}since {}", one_line(&self.revision).bold()));
+        self.provenance.iter().for_each(|provenance| page.field("provenance", provenance));
+        page.gap();
+        page.line(format!("Conformance: {} → {}", self.before, self.after).bold());
+        page.indented(|page| {
+            for (cause, from, to) in self.causes() {
+                page.field(cause, &format!("{from} → {to}, {}", from.step_to(to)));
+            }
+        });
+        for changes in self.groups() {
+            let (title, style) = changes[0].change.title();
+            page.gap();
+            page.line(title.style(style));
+            page.indented(|page| {
+                for Change { id, summary, .. } in changes {
+                    page.line(format_args!("{}  {}", one_line(id).bold(), one_line(summary)));
+                }
+            });
+        }
+        page.gap();
+        page.line(self.totals());
+    }
+}
+
+impl Diff {
+    pub(crate) fn markdown(&self) -> Result<String, std::fmt::Error> {
+        let mut text = format!("{COMMENT}\n\n");
+        if let Some(provenance) = &self.provenance {
+            writeln!(text, "> {}\n", markdown::escape(provenance))?;
+        }
+        let (before, after, revision) = (self.before, self.after, markdown::code(&self.revision));
+        writeln!(
+            text,
+            "**Conformance: {before} → {after}** since {revision} · {}\n",
+            self.totals()
+        )?;
+        writeln!(text, "| What changed | From | To | Difference |\n|---|---|---|---|")?;
+        for (cause, from, to) in self.causes() {
+            writeln!(text, "| {cause} | {from} | {to} | {} |", from.step_to(to))?;
+        }
+        for changes in self.groups() {
+            writeln!(text, "\n### {}\n", changes[0].change.title().0)?;
+            for Change { id, summary, .. } in changes {
+                writeln!(text, "- **{}**: {}", markdown::escape(id), markdown::sentence(summary))?;
+            }
+        }
+        Ok(text)
+    }
+
+    fn causes(&self) -> [(&'static str, Tally, Tally); 2] {
+        [("the code", self.before, self.between), ("the rubric", self.between, self.after)]
+    }
+
+    fn groups(&self) -> impl Iterator<Item = &[Change]> {
+        self.changes.chunk_by(|one, next| one.change == next.change)
+    }
+
+    fn totals(&self) -> String {
+        let [regressed, softened, improved, added] =
+            [&self.regressed, &self.softened, &self.improved, &self.added].map(Vec::len);
+        format!("{regressed} regressed, {softened} softened, {improved} improved, {added} added")
+    }
+}
+
+impl ChangeKind {
+    fn title(self) -> (&'static str, Style) {
+        match self {
+            Self::Regressed => ("Regressed", style(Status::Fail)),
+            Self::Softened => ("Softened: a second person should look", style(Status::Unmeasured)),
+            Self::Improved => ("Improved", style(Status::Pass)),
+            Self::Added => ("Added", Style::new().bold()),
+        }
+    }
+}
+
+impl Tally {
+    /// "+1 implemented, -1 missing".
+    fn step_to(self, later: Self) -> String {
+        let counts = |it: Self| [it.implemented, it.measured - it.implemented, it.unmeasured];
+        let pairs = counts(self).into_iter().zip(counts(later));
+        let steps =
+            pairs.zip(["implemented", "missing", "unmeasured"]).filter(|((a, b), _)| a != b);
+        let steps = steps.map(|((from, to), what)| format!("{:+} {what}", to as i64 - from as i64));
+        steps.reduce(|all, step| format!("{all}, {step}")).unwrap_or_else(|| "no change".to_owned())
+    }
+}
+
+/// "7/8 (88%)", with any unmeasured items beside it.
+impl std::fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}", Fraction { part: self.implemented, whole: self.measured })?;
+        match self.unmeasured {
+            0 => Ok(()),
+            unmeasured => write!(formatter, " with {unmeasured} unmeasured"),
+        }
+    }
+}

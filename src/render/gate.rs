@@ -1,0 +1,44 @@
+//! What the gate says, and its history.
+
+use super::page::{Draw, Page};
+use crate::base::text::{count, excerpt, one_line};
+use crate::gate::{Decision, History, Reason, part};
+
+/// Three lines for each of the first `most` reasons, then the verdict.
+pub(crate) fn feedback(decision: &Decision, most: usize) -> String {
+    let three_lines = |Reason { id, error, why, how }: &Reason| {
+        format!("error: {id}: {error}\nwhy: {why}\nhow: {how}\n\n")
+    };
+    let shown: String = decision.reasons.iter().take(most).map(three_lines).collect();
+    let reasons = count(decision.reasons.len(), "reason");
+    let verdict = match decision.pass {
+        Some(_) => "PASS".to_owned(),
+        None if decision.reasons.len() > most => format!("FAIL ({reasons}, {most} shown)"),
+        None => format!("FAIL ({reasons})"),
+    };
+    format!("{shown}gate {verdict}: {}\n", part(&decision.extent, 0))
+}
+
+impl Draw for History {
+    fn draw(&self, page: &mut Page) {
+        let [decisions, refusals] = [(&self.decisions, "decision"), (&self.refusals, "refusal")]
+            .map(|(runs, noun)| format!("{} in {:.1} s", count(runs.number, noun), runs.seconds));
+        page.line(format_args!("{decisions}, of which {refusals}"));
+        if self.unread > 0 {
+            let lines = count(self.unread, "line");
+            page.line(format_args!("left out: {lines}, torn or from a later release"));
+        }
+        if !self.by_id.is_empty() {
+            page.line("\nrefusals   seconds  item: last error");
+        }
+        for (id, (runs, last_error)) in &self.by_id {
+            let what = format!("{id}: {}", excerpt(last_error, 0, 100));
+            page.line(format_args!(
+                "{:>8}  {:>8.1}  {}",
+                runs.number,
+                runs.seconds,
+                one_line(&what)
+            ));
+        }
+    }
+}

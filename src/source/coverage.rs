@@ -1,0 +1,180 @@
+//! How much of its source a rubric asks about.
+
+use std::path::Path;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::taxonomy::{SourcePlace, Taxonomy};
+use crate::base::text::{one_line, quoted};
+use crate::os::read_text;
+use crate::project::Project;
+use crate::rubric::{Item, Rubric, Units};
+use crate::verdict::Fraction;
+use crate::verdict::Objection;
+use crate::yaml::{Checked, Fault, Faults};
+
+/// Looking for the nearest passage reads the whole source.
+const MOST_HINTS: usize = 50;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(crate) struct Coverage {
+    /// The units that some item quotes.
+    pub(crate) covered: usize,
+    /// All units.
+    pub(crate) total: usize,
+    /// Rounded to nearest, but to 0 or 100 only when exact. Null if there is no unit.
+    pub(crate) percent: Option<usize>,
+    pub(crate) units: Units,
+    pub(crate) min_coverage: Option<u32>,
+    pub(crate) min_coverage_reason: Option<String>,
+    /// The units that nobody asked about.
+    pub(crate) unasked: Vec<Unasked>,
+    /// Where each item's quote stands, in rubric order.
+    quotes: Vec<Quote>,
+    #[serde(skip)]
+    pub(crate) line: usize,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(crate) struct Unasked {
+    /// The unit's heading, or the start of its text.
+    title: String,
+    #[serde(flatten)]
+    place: SourcePlace,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+struct Quote {
+    /// The item's id.
+    id: String,
+    #[serde(flatten)]
+    place: SourcePlace,
+    /// The title of the unit that it covers. Null if no one unit holds it.
+    unit: Option<String>,
+}
+
+impl Coverage {
+    /// Refuses a rubric whose source cannot be read, or that quotes what is not there.
+    pub(crate) fn of(project: &Project, rubric: &Rubric) -> Result<Option<Self>> {
+        let faults = Faults::default();
+        let coverage = if rubric.source.files.is_empty() {
+            for (item, _) in quotes(rubric) {
+                let help = "name the document under `source: {files: […]}`";
+                faults.add(item.quote_span, "there is no source to hold this quote against", help);
+            }
+            Ok(None)
+        } else {
+            read(project, rubric, &faults)
+                .map(|source| Some(Self::measure(&source, rubric, &faults)))
+        };
+        Ok(faults.conclude(coverage, &rubric.name, &rubric.text)?)
+    }
+
+    fn measure(taxonomy: &Taxonomy, rubric: &Rubric, faults: &Faults) -> Self {
+        let (source, total) = (&rubric.source, taxonomy.len());
+        let (mut is_asked, mut found, mut hints) = (vec![false; total], Vec::new(), 0..MOST_HINTS);
+        for (item, quote) in quotes(rubric) {
+            let Some(quote_place) = taxonomy.find(quote) else {
+                faults.record(invented(
+                    item,
+                    quote,
+                    hints.next().and_then(|_| taxonomy.nearest(quote)),
+                ));
+                continue;
+            };
+            quote_place.unit.iter().for_each(|unit| is_asked[*unit] = true);
+            let unit = quote_place.unit.map(|unit| taxonomy.topic(unit).title);
+            found.push(Quote { id: item.id.clone(), place: quote_place.place, unit });
+        }
+        let unasked = (0..total).filter(|unit| !is_asked[*unit]).map(|unit| taxonomy.topic(unit));
+        let unasked: Vec<_> =
+            unasked.map(|it| Unasked { title: it.title, place: it.place }).collect();
+        let covered = total - unasked.len();
+        Self {
+            covered,
+            total,
+            percent: Fraction { part: covered, whole: total }.percent(),
+            units: source.units.unwrap_or_default(),
+            min_coverage: source.min_coverage,
+            min_coverage_reason: source.min_coverage_reason.clone(),
+            unasked,
+            quotes: found,
+            line: source.line,
+        }
+    }
+
+    /// The exact fraction counts: 79.6% is shown as 80, and is still below it.
+    pub(crate) fn objection(&self) -> Option<Objection> {
+        let minimum = self.min_coverage?;
+        let needed = (minimum as usize * self.total).div_ceil(100);
+        (self.covered < needed).then(|| Objection {
+            id: "coverage".to_owned(),
+            outcome: "too-low",
+            summary: format!(
+                "items quote {} of the source's {} units, and a minimum of {minimum}% needs {needed}",
+                self.covered, self.total
+            ),
+            why: self.min_coverage_reason.clone().unwrap_or_default(),
+            how: "Add items that quote what nobody asked about; `rubric-audit challenge` lists it."
+                .to_owned(),
+            line: self.line,
+        })
+    }
+}
+
+impl std::fmt::Display for Unasked {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&one_line(&format!("{}: {}", self.place, self.title)))
+    }
+}
+
+fn quotes(rubric: &Rubric) -> impl Iterator<Item = (&Item, &str)> {
+    rubric.items.iter().filter_map(|item| Some((&**item, item.quote.as_deref()?)))
+}
+
+fn read(project: &Project, rubric: &Rubric, faults: &Faults) -> Checked<Taxonomy> {
+    let source = &rubric.source;
+    let files = source.files.iter().zip(&source.file_spans).map(|(file, span)| {
+        let path = project.root.join(file.as_path());
+        // A source that may not be published is often kept out of git.
+        let original = project.redirect.as_ref().and_then(|it| it.ignored_original(&path));
+        let text = read_source(&original.unwrap_or(path)).map_err(|why| {
+            let message = format!("the source {} cannot be read: {why}", quoted(file.as_str()));
+            faults.add(*span, message, "name each Markdown or text file by its path from the root")
+        });
+        Ok((file.to_string(), text?))
+    });
+    let files = files.collect::<Vec<_>>().into_iter().collect::<Checked<Vec<_>>>()?;
+    let units = source.units.unwrap_or_default();
+    match Taxonomy::split(files, units) {
+        // Nothing out of nothing would meet any minimum.
+        empty if empty.len() == 0 && source.min_coverage.is_some() => Err(faults.add(
+            source.file_spans[0],
+            format!("the source has no {}, so its coverage cannot be measured", units.as_str()),
+            "set `units` to headings, list-items or requirements",
+        )),
+        taxonomy => Ok(taxonomy),
+    }
+}
+
+/// The text of one file of a source, or why there is none.
+pub(crate) fn read_source(file: &Path) -> Result<String, String> {
+    match read_text(file).map_err(|error| error.to_string())? {
+        text if text.starts_with("%PDF-") => Err("it is a PDF; convert it with `pdftotext`".into()),
+        text if text.contains('\0') => Err("it is not text".into()),
+        text if text.contains('\x1b') => Ok(anstream::adapter::strip_str(&text).to_string()),
+        text => Ok(text),
+    }
+}
+
+fn invented(item: &Item, quote: &str, nearest: Option<(SourcePlace, String)>) -> Fault {
+    let help = match nearest {
+        Some((place, passage)) => {
+            format!("the nearest passage is at {place}: {}", quoted(&passage))
+        }
+        None => "copy the words from the source".to_owned(),
+    };
+    Fault::new(item.quote_span, format!("the source does not say {}", quoted(quote)), help)
+}
