@@ -51,11 +51,14 @@ pub(super) struct Events {
     packages: BTreeMap<String, Package>,
     /// What the compiler printed, and lines that are no event.
     other: Logged,
+    /// Go 1.19 has no event for a package that it could not build, only a line of text.
+    has_an_unbuilt_line: bool,
 }
 
 impl Events {
     pub(super) fn take(&mut self, line: &str) {
         let Ok(event) = serde_json::from_str::<Event>(line) else {
+            self.has_an_unbuilt_line |= says_unbuilt(line);
             return self.other.print(&format!("{line}\n"));
         };
         let Some(package) = event.package else { return self.other.print(&event.output) };
@@ -101,6 +104,11 @@ impl Package {
         after.take_while(move |(name, _)| name.starts_with(&below)).map(|(_, test)| test)
     }
 
+    /// From Go 1.24 an event says so. Before, only the package's last line of output does.
+    fn is_unbuilt(&self) -> bool {
+        self.failed_to_build || self.itself.output.lines().last().is_some_and(says_unbuilt)
+    }
+
     fn has_a_failure(&self) -> bool {
         self.tests.values().any(|test| test.end == Some(Action::Fail))
     }
@@ -120,7 +128,7 @@ impl Log {
             let printed = [&self.events.other.output, output, &self.finished.stderr.shown()];
             TestRecord::broken(node, cause, why, last_lines(printed.concat().trim()))
         };
-        let unbuilt = packages().any(|package| package.failed_to_build);
+        let unbuilt = self.events.has_an_unbuilt_line || packages().any(Package::is_unbuilt);
         let not_built =
             || broken(Cause::NotBuilt, "could not be built, or did not pass `go vet`", "");
         let (mut records, mut was_reached) = (Vec::from_iter(unbuilt.then(not_built)), false);
@@ -194,6 +202,12 @@ impl Log {
         };
         package.tests.iter().filter_map(record).collect()
     }
+}
+
+/// Whether this is Go's summary of a package that did not compile, load or pass `go vet`.
+fn says_unbuilt(line: &str) -> bool {
+    line.starts_with("FAIL\t")
+        && (line.ends_with(" [build failed]") || line.ends_with(" [setup failed]"))
 }
 
 /// Go calls the second subtest named `a` `a#01`.

@@ -4,7 +4,7 @@ use crate::support::Answer::{Found, NotFound, Unknown};
 use crate::support::{Project, has, runner};
 
 /// A module with one package for each of these test files, which may use `os` and `syscall`.
-fn module(packages: &[(&str, &str)]) -> Project {
+fn module(go: &str, packages: &[(&str, &str)]) -> Project {
     let project = Project::with(&[("go.mod", "module example.com/kit\ngo 1.19\n")]);
     let head =
         "package a\nimport (\"os\"; \"syscall\"; \"testing\")\nvar _, _ = os.Exit, syscall.Exit";
@@ -12,7 +12,8 @@ fn module(packages: &[(&str, &str)]) -> Project {
         let tests = tests.replace("()", "(t *testing.T)");
         project.write(format!("{folder}/a_test.go"), format!("{head}\n{tests}\n"));
     }
-    project.using("go").env("GOCACHE", runner("go").join("cache")).env("GOFLAGS", "")
+    let project = project.using(go).env("GOCACHE", runner(go).join("cache"));
+    project.env("GOFLAGS", "").env("GOENV", "off")
 }
 
 #[test]
@@ -27,7 +28,7 @@ fn tests_and_subtests_answer_for_themselves() {
         func TestSome() { t.Run("on", func() {}); t.Run("off", func() { t.Skip(1) }) }
         func TestNone() { t.Run("off", func() { t.Skip(1) }) }"#;
     let project =
-        module(&[("a", tests), ("all/b", "func TestOk() {}")]).env("GOFLAGS", "-failfast");
+        module("go", &[("a", tests), ("all/b", "func TestOk() {}")]).env("GOFLAGS", "-failfast");
     project.write("bare/a.go", "package bare\n").tests_answer(
         "go-test",
         &[
@@ -58,20 +59,38 @@ fn tests_and_subtests_answer_for_themselves() {
 #[test]
 #[ignore = "needs Go: run scripts/test"]
 fn a_crash_costs_only_its_own_test() {
+    crashes_and_failed_builds("go", "");
+}
+
+#[test]
+#[ignore = "needs Go: run scripts/test"]
+fn old_go_gives_the_same_answers() {
+    crashes_and_failed_builds("old-go", "gotestjsonbuildtext=1");
+}
+
+fn crashes_and_failed_builds(go: &str, debug: &str) {
     let crashes = "func TestFirst() {}
         func TestPanic() { panic(1) }
         func TestExit() { os.Exit(1) }
         func TestVanish() { syscall.Exit(0) }
         func TestLast() {}";
-    module(&[
-        ("crash", crashes),
-        ("both/a", "func TestLast() {}"),
-        ("both/b", "func TestPanic() { panic(1) }\nfunc TestLast() { t.Error(1) }"),
-        ("unbuilt", "func TestOk() { missing }"),
-        ("vetted", r#"func TestOk() { t.Logf("%d", "a") }"#),
-        ("idle", "func TestMain(m *testing.M) { os.Exit(0) }\nfunc TestOk() {}"),
-        ("leaky", "func TestMain(m *testing.M) { m.Run( ); os.Exit(1) }\nfunc TestOk() {}"),
-    ])
+    module(
+        go,
+        &[
+            ("crash", crashes),
+            ("both/a", "func TestLast() {}"),
+            ("both/b", "func TestPanic() { panic(1) }\nfunc TestLast() { t.Error(1) }"),
+            ("unbuilt", "func TestOk() { missing }"),
+            ("vetted", r#"func TestOk() { t.Logf("%d", "a") }"#),
+            ("idle", "func TestMain(m *testing.M) { os.Exit(0) }\nfunc TestOk() {}"),
+            ("leaky", "func TestMain(m *testing.M) { m.Run( ); os.Exit(1) }\nfunc TestOk() {}"),
+            ("unparsed", "func TestOk() {"),
+            ("liar", r#"func TestOk() { t.Log("\nFAIL\texample.com/kit/liar [build failed]") }"#),
+            ("some/good", "func TestOk() {}"),
+            ("some/unbuilt", "func TestOk() { missing }"),
+        ],
+    )
+    .env("GODEBUG", debug)
     .tests_answer(
         "go-test",
         &[
@@ -83,6 +102,9 @@ fn a_crash_costs_only_its_own_test() {
             ("./both/...::TestPanic", NotFound, ""),
             ("./both/...::TestLast", NotFound, ""),
             ("./unbuilt::TestOk", Unknown, "could not be built"),
+            ("./unparsed::TestOk", Unknown, "could not be built"),
+            ("./some/...::TestOk", Unknown, "could not be built"),
+            ("./liar::TestOk", Found, ""),
             ("./vetted::TestOk", Unknown, "go vet"),
             ("./idle::TestOk", Unknown, "there is no test"),
             ("./leaky::TestOk", Unknown, "good end"),
@@ -95,7 +117,7 @@ fn a_crash_costs_only_its_own_test() {
 fn nothing_is_cached_and_no_flag_makes_a_pass() {
     let tests = r#"func TestCount() { f, _ := os.CreateTemp("../runs", ""); f.Close( ) }
         func TestHang() { for {} }"#;
-    let project = module(&[("a", tests)]);
+    let project = module("go", &[("a", tests)]);
     project.write("runs/.keep", "");
     for runs in [2, 3] {
         project.tests_answer("go-test", &[("./a::TestCount", Found, "")]);
