@@ -2,28 +2,48 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::testing::{TestRecord, TestResult};
 use super::{cargo_test, go_test, javascript, pytest};
 use crate::base::encoding::decode;
 use crate::os::process::{Ending, Finished};
 
-/// Whatever a runner prints and however it exits, no reader makes a pass out of nothing.
+/// Whatever a runner prints and however it exits, no reader gives more passes than it reported.
+/// The reported ones are counted here, without the readers.
 pub fn runners(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    for reader in [pytest::fuzz, cargo_test::fuzz, go_test::fuzz, javascript::fuzz] {
-        for code in [0, 1, 101] {
+    let events: Vec<Value> = text.lines().flat_map(serde_json::from_str).collect();
+    let count = |is_a_pass: fn(&Value) -> bool| events.iter().filter(|it| is_a_pass(it)).count();
+    let by_pytest = count(|event| event["event"] == "passed");
+    let by_go = count(|event| event["Action"] == "pass" && event["Test"].is_string());
+    let by_javascript = count(|event| event["outcome"] == "passed");
+
+    for code in [0, 1, 101] {
+        let by_libtest = reported_by_libtest(&text, code).unwrap_or(0);
+        let readers = [pytest::fuzz, go_test::fuzz, javascript::fuzz, cargo_test::fuzz];
+        let reported = [by_pytest, by_go, by_javascript, by_libtest];
+        for (reader, reported) in readers.into_iter().zip(reported) {
             let (ending, stdout, stderr) =
                 (Ending::Exited(code), Default::default(), Default::default());
             let finished = Finished { ending, every_line_was_read: true, stdout, stderr };
             let attempt = reader(&text, finished, Path::new("/nowhere"));
-            // JSON can spell any word with escapes.
-            assert!(
-                !attempt.is_some_and(|it| has_a_pass(&it.records))
-                    || text.contains("pass")
-                    || text.contains(r"\u")
-            );
+            let records = attempt.map(|it| it.records).unwrap_or_default();
+            let passes = records.iter().filter(|it| it.result == TestResult::Passed).count();
+            assert!(passes <= reported, "{passes} passes of {reported} reported: {records:?}");
         }
     }
+}
+
+/// libtest counts its passes on its last line, whose verdict must fit the exit code.
+fn reported_by_libtest(text: &str, code: i32) -> Option<usize> {
+    let verdict = match code {
+        0 => "test result: ok. ",
+        101 => "test result: FAILED. ",
+        _ => return None,
+    };
+    let counts = text.lines().rfind(|line| !line.is_empty())?.trim().strip_prefix(verdict)?;
+    counts.split_once(" passed;")?.0.parse().ok()
 }
 
 /// A JUnit report that has a pass has none once it is cut off.
