@@ -36,6 +36,9 @@ mod challenge;
 #[doc(hidden)]
 pub mod cli;
 mod diff;
+#[cfg(forgeries)]
+#[path = "../tests/forgeries/attempts.rs"]
+mod forgeries;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;

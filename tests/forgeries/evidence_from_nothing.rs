@@ -1,5 +1,0 @@
-use rubric_audit::{Evidence, Observation};
-
-fn main() {
-    let _ = Observation::Found(Evidence { account: Default::default() });
-}

@@ -1,5 +1,0 @@
-use rubric_audit::{Gate, Pass};
-
-fn main() {
-    let _ = Gate::Passed(Pass(()));
-}
