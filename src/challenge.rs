@@ -8,8 +8,7 @@ use serde::Serialize;
 use crate::audit::Subject;
 use crate::os::atomic;
 use crate::probe::{Probe, Settings};
-use crate::records::envelope::Record;
-use crate::records::{Predictions, Seal, places};
+use crate::records::{Predictions, Seal, envelope::Record, places};
 use crate::rubric::Item;
 use crate::source::Unasked;
 use crate::verdict::Outcome;
@@ -42,13 +41,9 @@ impl Challenge {
         let grep_only = grep_only(&subject);
         let unanswered = record_first_answers(&mut subject, settings)?;
         let Subject { rubric, records, coverage, .. } = subject;
-        Ok(Self {
-            new,
-            predictions: Predictions::of(&rubric, &records.seals, &[]),
-            unanswered,
-            unasked: coverage.map(|coverage| coverage.unasked).unwrap_or_default(),
-            grep_only,
-        })
+        let predictions = Predictions::of(&rubric, &records.seals, &[]);
+        let unasked = coverage.map(|coverage| coverage.unasked).unwrap_or_default();
+        Ok(Self { new, predictions, unanswered, unasked, grep_only })
     }
 }
 

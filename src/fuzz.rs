@@ -7,8 +7,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 pub use crate::probe::fuzz::{junit, runners};
 use crate::source::Taxonomy;
 
-use crate::base::encoding::decode;
-use crate::base::text;
+use crate::base::{encoding::decode, text};
 use crate::render::markdown;
 use crate::rubric::{Rubric, Units};
 
@@ -37,10 +36,8 @@ pub fn source(bytes: &[u8]) {
             drop(taxonomy.nearest(&text::excerpt(&text, 0, 40)));
             for unit in 0..taxonomy.len() {
                 assert!(!taxonomy.topic(unit).title.is_empty());
-                assert_eq!(
-                    taxonomy.find(taxonomy.quote_for(unit)).and_then(|it| it.unit),
-                    Some(unit)
-                );
+                let found = taxonomy.find(taxonomy.quote_for(unit));
+                assert_eq!(found.and_then(|it| it.unit), Some(unit));
             }
         }
     }

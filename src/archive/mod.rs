@@ -14,20 +14,15 @@ use crate::base::encoding::decode;
 use crate::git::{self, Repository};
 use crate::os::atomic;
 use crate::probe::Settings;
-use crate::records::archive::RecordedItem;
-use crate::records::envelope::Record;
-use crate::records::{Archive, places};
+use crate::records::{Archive, archive::RecordedItem, envelope::Record, places};
 
 const MOST_CHANGES_SHOWN: usize = 10;
 
 /// Audits the commit that is checked out, and stores the rubric with its outcomes.
 pub(crate) fn store(subject: &Subject, name: &str, settings: &Settings) -> Result<Archive> {
     let project = &subject.project;
-    ensure!(
-        places::live_rubric(project) == project.rubric,
-        "{} is archived already",
-        subject.rubric.name
-    );
+    let is_live = places::live_rubric(project) == project.rubric;
+    ensure!(is_live, "{} is archived already", subject.rubric.name);
     let [copy, record] = Archive::files(project.rubric.parent().unwrap_or(&project.root), name)?;
     if let Some(taken) = [&copy, &record].into_iter().find(|it| it.symlink_metadata().is_ok()) {
         bail!("{} already exists, and an archive is never replaced", project.name_of(taken));
@@ -71,9 +66,9 @@ fn clean_commit(root: &Path) -> Result<String> {
     let changes = repository.ask(&status)?;
     if !changes.is_empty() {
         let shown: Vec<&str> = changes.lines().take(MOST_CHANGES_SHOWN).collect();
+        let shown = shown.join("\n");
         bail!(
-            "there are uncommitted changes, which nobody could replay; commit them first:\n{}",
-            shown.join("\n")
+            "there are uncommitted changes, which nobody could replay; commit them first:\n{shown}"
         );
     }
     // `git status` does not look at files that are marked as unchanged.

@@ -93,10 +93,8 @@ fn open(folder: &Path, name: &str) -> Result<(Archive, String)> {
     }
     let archive = Archive::load(&record)?;
     let text = read_text(&rubric).with_context(|| format!("cannot read archive/{name}.yml"))?;
-    ensure!(
-        text::digest(&text) == archive.digest,
-        "archive/{name}.yml was edited after it was archived; restore it from git"
-    );
+    let is_intact = text::digest(&text) == archive.digest;
+    ensure!(is_intact, "archive/{name}.yml was edited after it was archived; restore it from git");
     Ok((archive, text))
 }
 

@@ -6,9 +6,7 @@ use super::Subject;
 use crate::records::{Milestone, Predictions, Reviews};
 use crate::rubric::Rubric;
 use crate::source::Coverage;
-use crate::verdict::Verdict;
-use crate::verdict::{Blocker, Objection};
-use crate::verdict::{Gate, Score};
+use crate::verdict::{Blocker, Gate, Objection, Score, Verdict};
 
 /// The verdicts of one audit, with their score.
 #[derive(Debug)]
@@ -66,18 +64,13 @@ impl Report {
     ) -> String {
         let score = self.score();
         let conformance = score.conformance();
+        let fraction = fraction(&format!("Conformance: {conformance}"));
+        let claims = if conformance.whole > 0 { " verifiable claims implemented" } else { "" };
+        let Score { gaps, closed_gaps, unmeasured, .. } = score;
+        let closed = if closed_gaps > 0 { format!(" ({closed_gaps} closed)") } else { "".into() };
+        let gate = gate(self.gate.as_str());
         format!(
-            "{}{} · {} declared gaps{} · {} unmeasured · gate {}",
-            fraction(&format!("Conformance: {conformance}")),
-            if conformance.whole > 0 { " verifiable claims implemented" } else { "" },
-            score.gaps,
-            if score.closed_gaps > 0 {
-                format!(" ({} closed)", score.closed_gaps)
-            } else {
-                String::new()
-            },
-            score.unmeasured,
-            gate(self.gate.as_str()),
+            "{fraction}{claims} · {gaps} declared gaps{closed} · {unmeasured} unmeasured · gate {gate}"
         )
     }
 

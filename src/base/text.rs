@@ -60,12 +60,11 @@ pub(crate) fn nearest<'a>(
 ) -> Option<&'a str> {
     let typed = excerpt(typed, 0, 200).trim().to_lowercase();
     let tolerance = (typed.chars().count() / 3).max(1);
+    let distance = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
     candidates
         .into_iter()
-        .map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= tolerance)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, name)| name)
+        .min_by_key(|name| distance(name))
+        .filter(|name| distance(name) <= tolerance)
 }
 
 /// `sha256:` and the digest in hexadecimal.
@@ -79,6 +78,12 @@ pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
 /// Wrapping lines anew is no change.
 pub(crate) fn same_words(old: &str, new: &str) -> bool {
     old.split_whitespace().eq(new.split_whitespace())
+}
+
+/// A name that was not found, with the candidate that may have been meant.
+pub(crate) fn with_hint<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let hint = nearest(typed, candidates).map(|meant| format!("; did you mean {}?", quoted(meant)));
+    quoted(typed) + &hint.unwrap_or_default()
 }
 
 #[cfg(test)]

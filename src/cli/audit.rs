@@ -8,8 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{Exit, Place, console};
-use crate::audit::Report;
-use crate::audit::Subject;
+use crate::audit::{Report, Subject};
 use crate::base::text::one_line;
 use crate::os::atomic;
 use crate::project::Project;

@@ -29,11 +29,8 @@ impl Options {
             probe::explain(item.question(), &subject.context(), &console::settings(self.no_exec));
         let (explanation, observed) = explained.context("the item was not observed")?;
         let verdict = Verdict::new(item.clone(), observed);
-        console::print_styled(&render::explanation::render(
-            &verdict,
-            &explanation,
-            &subject.rubric.name,
-        ))?;
+        let shown = render::explanation::render(&verdict, &explanation, &subject.rubric.name);
+        console::print_styled(&shown)?;
         Ok(Exit::Done)
     }
 }

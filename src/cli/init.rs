@@ -35,10 +35,8 @@ impl Options {
         for copy in &written.copies {
             console::remark(&format!("copied {copy}: a source must lie under the root"));
         }
-        console::print(&format!(
-            "wrote {}: edit its claims, then run `rubric-audit`\n",
-            written.rubric
-        ))?;
+        let rubric = written.rubric;
+        console::print(&format!("wrote {rubric}: edit its claims, then run `rubric-audit`\n"))?;
         Ok(Exit::Done)
     }
 }

@@ -1,24 +1,19 @@
 //! The command line. It is not part of the library's API.
 
-mod archive;
+mod about;
 mod audit;
-mod challenge;
-mod completions;
 mod console;
 mod diff;
 mod exit;
 mod explain;
-mod output;
-mod prove;
-mod replay;
-
 mod gate;
-
 mod hook;
 mod init;
 mod lint;
+mod output;
+mod prove;
+mod records;
 mod review;
-mod schema;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -72,19 +67,25 @@ enum Command {
     /// Sign an answer to a question that no program can decide
     Review(review::Options),
     /// Seal new predictions, and then measure them
-    Challenge(challenge::Options),
+    Challenge(records::ChallengeOptions),
     /// Show that green items can go red
     Prove(prove::Options),
     /// Store the rubric with its commit and its outcomes
-    Archive(archive::Options),
+    Archive(records::ArchiveOptions),
     /// Run an archived rubric on its commit again
-    Replay(replay::Options),
+    Replay(records::ReplayOptions),
     /// Split a change of score into what the code did and what the rubric did
     Diff(diff::Options),
     /// Print the JSON Schema of the rubric or of the JSON report
-    Schema(schema::Options),
+    Schema {
+        /// Which schema
+        of: about::Document,
+    },
     /// Print a completion script for a shell
-    Completions(completions::Options),
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What every command is about.
@@ -138,7 +139,7 @@ fn run(policy: ExitPolicy) -> Result<Exit> {
         Some(Command::Archive(options)) => options.run(&place),
         Some(Command::Replay(options)) => options.run(&place),
         Some(Command::Diff(options)) => options.run(&place),
-        Some(Command::Schema(options)) => options.run(),
-        Some(Command::Completions(options)) => options.run(),
+        Some(Command::Schema { of }) => about::schema(of),
+        Some(Command::Completions { shell }) => about::completions(shell),
     }
 }

@@ -17,8 +17,7 @@ use crate::probe::{Probe, Settings, Shape};
 use crate::project::{self, Project};
 use crate::rubric::Item;
 use crate::scratch::{Origin, Scratch};
-use crate::verdict::{Fraction, Score};
-use crate::verdict::{Outcome, Status, Verdict};
+use crate::verdict::{Fraction, Outcome, Score, Status, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct Diff {
@@ -94,11 +93,8 @@ impl Diff {
         let known: HashSet<&str> = before.iter().map(Verdict::id).collect();
         let added = after.iter().filter(|verdict| !known.contains(verdict.id()));
         changes.extend(added.map(|it| {
-            Change::new(
-                ChangeKind::Added,
-                it.id(),
-                format!("{}: {}", it.outcome().as_str(), it.item().claim),
-            )
+            let summary = format!("{}: {}", it.outcome().as_str(), it.item().claim);
+            Change::new(ChangeKind::Added, it.id(), summary)
         }));
         changes.sort_by_key(|change| change.change);
         Ok(Self {

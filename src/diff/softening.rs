@@ -39,10 +39,8 @@ fn rewording(old: &Item, new: &Item) -> Option<&'static str> {
 }
 
 pub(super) fn of_rubric(old: &Subject, new: &Subject) -> Vec<Change> {
-    [seals(old, new), source(old, new), guard(&old.rubric.guard, &new.rubric.guard)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let all = [seals(old, new), source(old, new), guard(&old.rubric.guard, &new.rubric.guard)];
+    all.into_iter().flatten().collect()
 }
 
 fn seals(old: &Subject, new: &Subject) -> Vec<Change> {

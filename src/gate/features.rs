@@ -6,8 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use crate::base::encoding::decode;
-use crate::base::text::quoted;
+use crate::base::{encoding::decode, text::quoted};
 use crate::git::Revision;
 use crate::os::read_text;
 use crate::rubric::Features;
@@ -84,10 +83,7 @@ impl FeatureList {
 
     /// The features that are done here, and were not before.
     pub(crate) fn marked_since(&self, before: &Self) -> Vec<String> {
-        self.with(FeatureState::Done)
-            .difference(&before.with(FeatureState::Done))
-            .cloned()
-            .collect()
+        Vec::from_iter(&self.with(FeatureState::Done) - &before.with(FeatureState::Done))
     }
 }
 

@@ -4,9 +4,7 @@ mod features;
 mod history;
 mod log;
 mod reason;
-
 mod required;
-
 mod snapshot;
 mod staged;
 #[cfg(test)]
@@ -31,13 +29,9 @@ use crate::probe::Settings;
 use crate::project::{self, Project};
 use crate::protect::Protected;
 use crate::records::Reviews;
-use crate::rubric::Item;
-use crate::rubric::Rubric;
+use crate::rubric::{Item, Rubric};
 use crate::scratch::Scratch;
-use crate::verdict::Blocker;
-use crate::verdict::Objection;
-use crate::verdict::Verdict;
-use crate::verdict::{Gate, Pass};
+use crate::verdict::{Blocker, Gate, Objection, Pass, Verdict};
 use log::Log;
 use required::Required;
 use snapshot::Snapshot;

@@ -32,12 +32,9 @@ impl Reason {
         };
         let lines = text.lines().filter(|line| !is_drawing(line));
         let lines: Vec<&str> = lines.map(|line| line.trim_start_matches("error: ")).collect();
-        Self::new(
-            "gate",
-            &lines.join(" ").split_whitespace().collect::<Vec<_>>().join(" "),
-            "A check that could not run has not passed.",
-            "Remove the cause, then try again.",
-        )
+        let error = lines.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+        let why = "A check that could not run has not passed.";
+        Self::new("gate", &error, why, "Remove the cause, then try again.")
     }
 }
 

@@ -101,36 +101,27 @@ fn faults(
     let (file, mut objections) = (&keys.file, Vec::new());
     for feature in &list.0 {
         if let FeatureState::Unknown(word) = &feature.state {
-            objections.push(Objection::new(
-                &feature.id,
-                "unmeasured",
-                format!("{file} gives it the unknown status {}", quoted(word)),
-                "A status that is not known could mean done.",
-                &format!("Write {}.", keys.vocabulary()),
-            ));
+            let summary = format!("{file} gives it the unknown status {}", quoted(word));
+            let why = "A status that is not known could mean done.";
+            let how = format!("Write {}.", keys.vocabulary());
+            objections.push(Objection::new(&feature.id, "unmeasured", summary, why, &how));
         }
     }
     let of_reviews = rubric.guard.reviews.iter().flat_map(|review| &review.feature);
     let tied = rubric.items.iter().flat_map(|item| &item.feature).chain(of_reviews);
     for id in tied.filter(|id| list.get(id).is_none()).collect::<BTreeSet<_>>() {
-        objections.push(Objection::new(
-            id,
-            "unlisted",
-            format!("the rubric names this feature, and {file} lacks it"),
-            "Dropping a feature from the list does not finish it.",
-            "Put it back in the list.",
-        ));
+        let summary = format!("the rubric names this feature, and {file} lacks it");
+        let why = "Dropping a feature from the list does not finish it.";
+        objections.push(Objection::new(id, "unlisted", summary, why, "Put it back in the list."));
     }
     let claims = rubric.items.iter().filter(|item| item.expect.is_claim());
     let claimed: BTreeSet<&String> = claims.flat_map(|item| &item.feature).collect();
     for id in done.iter().filter(|id| !claimed.contains(id)) {
-        objections.push(Objection::new(
-            id,
-            "unclaimed",
-            "the feature is marked done, and no claim checks it".to_owned(),
-            "Done takes evidence that was observed.",
-            &format!("Reopen it, or have the rubric's owner add a claim with `feature: {id}`."),
-        ));
+        let summary = "the feature is marked done, and no claim checks it".to_owned();
+        let why = "Done takes evidence that was observed.";
+        let how =
+            format!("Reopen it, or have the rubric's owner add a claim with `feature: {id}`.");
+        objections.push(Objection::new(id, "unclaimed", summary, why, &how));
     }
     objections
 }

@@ -67,13 +67,10 @@ impl Snapshot {
         let changed = paths.into_iter().filter(|it| self.files.get(*it) != after.files.get(*it));
         let object = |path: &PathBuf| {
             let shown = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
-            Objection::new(
-                &shown,
-                "changed",
-                format!("{} changed while the probes ran", quoted(&shown)),
-                "The command may act only on the files that were measured.",
-                "Build before the gate, and have git ignore what the probes leave behind.",
-            )
+            let summary = format!("{} changed while the probes ran", quoted(&shown));
+            let why = "The command may act only on the files that were measured.";
+            let how = "Build before the gate, and have git ignore what the probes leave behind.";
+            Objection::new(&shown, "changed", summary, why, how)
         };
         changed.map(object).collect()
     }

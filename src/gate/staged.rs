@@ -8,25 +8,13 @@ use anyhow::Result;
 use crate::base::text::quoted;
 use crate::git::Revision;
 use crate::project::Project;
-use crate::protect::{Comparison, Watched};
+use crate::protect::Comparison;
 use crate::scratch::{Origin, Scratch};
 
 pub(crate) struct Staged {
     pub(crate) index: Revision,
     /// Under `git commit -a` or `git commit PATH`, a hook is told of an index of its own.
     file: Option<PathBuf>,
-}
-
-struct Everything;
-
-impl Watched for Everything {
-    fn holds(&self, _: &Path) -> bool {
-        true
-    }
-
-    fn reaches(&self, _: &Path) -> bool {
-        true
-    }
 }
 
 impl Staged {
@@ -38,7 +26,7 @@ impl Staged {
     /// The first way in which the working tree is not known to equal the index.
     pub(crate) fn difference(&self) -> Option<String> {
         let top = &self.index.top;
-        let comparison = Comparison { revision: &self.index, watched: &Everything, disk: top };
+        let comparison = Comparison { revision: &self.index, watched: None, disk: top };
         let shown =
             |file: &PathBuf| quoted(&file.strip_prefix(top).unwrap_or(file).to_string_lossy());
         match comparison.changes() {

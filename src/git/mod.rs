@@ -12,8 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 pub(crate) use revision::Revision;
 
 use crate::base::text::quoted;
-use crate::os::path_of;
-use crate::os::process;
+use crate::os::{path_of, process};
 
 /// The top of the checkout that holds `folder`. It needs no `git` program.
 pub(crate) fn checkout_top(folder: &Path) -> Option<&Path> {
@@ -119,17 +118,12 @@ impl Repository {
         let entry = |line: &[u8]| {
             let (facts, path) = line.split_at(memchr::memchr(b'\t', line)?);
             let mut facts = str::from_utf8(facts).ok()?.split(' ');
-            let stored = StoredFile {
-                kind: FileKind::of_mode(facts.next()?),
-                object: facts.nth(1)?.to_owned(),
-            };
+            let kind = FileKind::of_mode(facts.next()?);
+            let stored = StoredFile { kind, object: facts.nth(1)?.to_owned() };
             Some((path_of(&path[1..]), stored))
         };
         let lines = listed.split(|byte| *byte == 0).filter(|line| !line.is_empty());
-        lines
-            .map(entry)
-            .collect::<Option<_>>()
-            .context("`git ls-tree` printed something unexpected")
+        lines.map(entry).collect::<Option<_>>().context("`git ls-tree` was not understood")
     }
 
     /// A reader for any number of blobs, in one process.
@@ -151,10 +145,7 @@ impl Blobs {
         writeln!(self.git.stdin.as_mut().context("git has no input")?, "{object}")?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
-        let size = header
-            .trim_end()
-            .rsplit_once(" blob ")
-            .and_then(|(_, size)| size.parse::<usize>().ok());
+        let size = header.rsplit_once(" blob ").and_then(|it| it.1.trim().parse::<usize>().ok());
         let size = size.with_context(|| format!("git does not have the object {object}"))?;
         let mut bytes = vec![0; size + 1];
         self.answers.read_exact(&mut bytes)?;

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Blobs, FileKind, Repository, StoredFile};
-use crate::os::links::follow;
-use crate::os::path_of;
+use crate::os::{links::follow, path_of};
 
 /// Every path here is absolute: it is where the file would be in the user's checkout.
 pub(crate) struct Revision {

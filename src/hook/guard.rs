@@ -63,12 +63,9 @@ impl Hook<'_> {
                     continue;
                 };
                 let shown = place.strip_prefix(&project.root).unwrap_or(&place).to_string_lossy();
-                return Ok(Some(Reason::new(
-                    &shown,
-                    &format!("{} {what}, so the write was refused", quoted(&shown)),
-                    Protected::WHY,
-                    "Change the code instead. If the check itself is wrong, stop and tell its owner.",
-                )));
+                let error = format!("{} {what}, so the write was refused", quoted(&shown));
+                let how = "Change the code instead. If the check itself is wrong, stop and tell its owner.";
+                return Ok(Some(Reason::new(&shown, &error, Protected::WHY, how)));
             }
         }
         Ok(None)
@@ -76,12 +73,9 @@ impl Hook<'_> {
 }
 
 pub(super) fn evasion(what: &str) -> Reason {
-    Reason::new(
-        "hooks",
-        &format!("the command was refused: {what}"),
-        "Every commit goes through the gate, and its hooks stay as they were installed.",
-        "Leave that out, and fix what `rubric-audit gate` reports.",
-    )
+    let why = "Every commit goes through the gate, and its hooks stay as they were installed.";
+    let how = "Leave that out, and fix what `rubric-audit gate` reports.";
+    Reason::new("hooks", &format!("the command was refused: {what}"), why, how)
 }
 
 /// Every place that a tool could take a path to mean. They differ over `@`, `~` and `link/..`.

@@ -10,12 +10,9 @@ use serde_json::Value;
 use super::guard::readings;
 use super::payload::{Pending, Tool};
 use super::{Hook, Permission, layout};
-use crate::base::encoding::Decoded;
-use crate::base::text::quoted;
+use crate::base::{encoding::Decoded, text::quoted};
 use crate::gate::{FeatureList, Reason, Request};
-use crate::os::atomic;
-use crate::os::links::real;
-use crate::os::read_text;
+use crate::os::{atomic, links::real, read_text};
 use crate::rubric::Features;
 
 impl Hook<'_> {
@@ -83,12 +80,9 @@ impl Hook<'_> {
 
 fn mark_reason(keys: &Features, marks: &[String], outcome: &str) -> Reason {
     let marks: Vec<String> = marks.iter().map(|mark| quoted(mark)).collect();
-    Reason::new(
-        keys.file.as_str(),
-        &format!("{} may not be marked done yet, so {outcome}", marks.join(", ")),
-        "A feature is done when its checks pass, and not when someone says so.",
-        "Fix what follows, then mark it again.",
-    )
+    let error = format!("{} may not be marked done yet, so {outcome}", marks.join(", "));
+    let why = "A feature is done when its checks pass, and not when someone says so.";
+    Reason::new(keys.file.as_str(), &error, why, "Fix what follows, then mark it again.")
 }
 
 /// Gives each mark its committed status back, or an open one, and keeps every other byte.
@@ -106,8 +100,6 @@ fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) 
             text.replace_range(place, &old.map_or(&open, |(_, old)| old).to_string());
         }
     }
-    atomic::replace_all(&[(
-        file,
-        saved.encode(&text).context("its encoding cannot hold the status")?,
-    )])
+    let bytes = saved.encode(&text).context("its encoding cannot hold the status")?;
+    atomic::replace_all(&[(file, bytes)])
 }

@@ -57,11 +57,8 @@ impl Draft {
             let has_some = |other: &&Units| Taxonomy::split(files.clone(), **other).len() > 0;
             let hint = Units::value_variants().iter().find(has_some);
             let hint = hint.map(|other| format!("; try `--units {}`", other.as_str()));
-            bail!(
-                "the document has no {} to ask about{}",
-                units.as_str(),
-                hint.unwrap_or_default()
-            );
+            let hint = hint.unwrap_or_default();
+            bail!("the document has no {} to ask about{hint}", units.as_str());
         }
         let text = write(&taxonomy, files.iter().map(|(name, _)| &**name), units)?;
         Rubric::parse(text.clone().into_bytes(), "the draft")?;

@@ -23,10 +23,7 @@ pub(crate) fn replace_all(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<()> {
             .iter()
             .map(|(path, bytes)| stage(path, bytes.as_ref()).with_context(|| cannot_write(path)));
         for (draft, target) in staged.collect::<Result<Vec<_>>>()? {
-            draft
-                .persist(&target)
-                .map_err(|failed| failed.error)
-                .with_context(|| cannot_write(&target))?;
+            draft.persist(&target).map_err(|it| it.error).with_context(|| cannot_write(&target))?;
         }
         Ok(())
     })

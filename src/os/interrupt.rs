@@ -50,10 +50,7 @@ impl TempFolder {
     pub(crate) fn new() -> io::Result<Self> {
         let mut litter = litter();
         // The library's own error would put an absolute path in a report.
-        let made = tempfile::Builder::new()
-            .prefix("rubric-audit-")
-            .tempdir()
-            .map_err(|error| error.kind())?;
+        let made = tempfile::TempDir::with_prefix("rubric-audit-").map_err(|error| error.kind())?;
         let path = made.path().canonicalize()?;
         litter.folders.push(path.clone());
         drop(made.keep());

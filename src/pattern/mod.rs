@@ -48,11 +48,8 @@ pub(crate) struct Invalid {
 
 impl Invalid {
     fn at(self, written: &Located<String>) -> Fault {
-        Fault::new(
-            written.span,
-            format!("the pattern {} {}", quoted(&written.value), self.problem),
-            self.help,
-        )
+        let message = format!("the pattern {} {}", quoted(&written.value), self.problem);
+        Fault::new(written.span, message, self.help)
     }
 }
 
@@ -225,10 +222,7 @@ impl Pattern {
             let kept = self.written.char_indices().filter(|(at, _)| is_kept(at));
             Self::new(&kept.map(|(_, character)| character).collect::<String>(), self.options())
         };
-        branches
-            .into_iter()
-            .map(|branch| (&self.written[branch.clone()], narrowed_to(branch)))
-            .collect()
+        branches.into_iter().map(|it| (&self.written[it.clone()], narrowed_to(it))).collect()
     }
 }
 
@@ -239,10 +233,9 @@ impl FromYaml for Pattern {
 }
 
 fn does_not_compile(cause: String) -> Invalid {
-    Invalid {
-        problem: format!("does not compile: {cause}"),
-        help: "the syntax is that of Python's `re`; a backslash makes a sign such as `(` plain text",
-    }
+    let help =
+        "the syntax is that of Python's `re`; a backslash makes a sign such as `(` plain text";
+    Invalid { problem: format!("does not compile: {cause}"), help }
 }
 
 /// A word processor's quotes and spaces would be searched for, and never found.
@@ -260,15 +253,11 @@ fn check_not_pasted(unquoted: &str) -> Result<(), Invalid> {
 /// A branch that can never match would confirm any gap.
 fn check_line_breaks(expr: &Expr, options: Options) -> Result<(), Invalid> {
     let (problem, help) = if expr.has_branch_that_needs(&['\r']) {
-        (
-            "needs a carriage return",
-            r"every line end is read as `\n`; a `command` probe can see bytes",
-        )
+        let help = r"every line end is read as `\n`; a `command` probe can see bytes";
+        ("needs a carriage return", help)
     } else if !options.multiline && expr.has_branch_that_needs(&['\r', '\n']) {
-        (
-            "needs a line break, but is matched line by line",
-            "a `grep` probe takes `multiline: true`",
-        )
+        let help = "a `grep` probe takes `multiline: true`";
+        ("needs a line break, but is matched line by line", help)
     } else {
         return Ok(());
     };

@@ -5,8 +5,7 @@ use serde::Serialize;
 
 use super::execution::{CommandLine, Execution};
 use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::os::process::{Ending, Finished};
 use crate::pattern::Pattern;
 use crate::yaml::{Checked, Keys, Located};
@@ -35,11 +34,8 @@ impl Kind for Command {
         let fail_codes: Option<Vec<Located<u32>>> = keys.optional("fail_codes");
         for code in fail_codes.iter().flatten().filter(|code| !(1..=255).contains(&code.value)) {
             let message = format!("`fail_codes` takes codes from 1 to 255, not {}", code.value);
-            keys.faults.add(
-                code.span,
-                message,
-                "exit 0 means found; to forbid it, use a `not` probe",
-            );
+            let help = "exit 0 means found; to forbid it, use a `not` probe";
+            keys.faults.add(code.span, message, help);
         }
         let fail_codes = fail_codes.map(|codes| codes.iter().map(|code| code.value).collect());
         let execution = Execution::read(keys);
@@ -96,31 +92,30 @@ impl Direct for Command {
 impl Command {
     fn conclude(&self, finished: &Finished, printed_enough: Result<bool, String>) -> Observation {
         let ended = format!("{} {}", self.run.quoted(), finished.ending);
-        let with_output = |summary: String| Details::from(summary).with_output(finished.output());
+        let with_output =
+            |but: &str| Details::from(ended.clone() + but).with_output(finished.output());
+        let unknown = |cause, but: &str| Observation::unknown(cause, with_output(but));
         let pattern = self.stdout.as_ref().map(|pattern| quoted(pattern.as_str()));
         let Ending::Exited(code) = finished.ending else {
-            return Observation::unknown(Cause::from(&finished.ending), with_output(ended));
+            return unknown(Cause::from(&finished.ending), "");
         };
         let fail_codes = self.fail_codes.as_deref().unwrap_or(DEFAULT_FAIL_CODES);
         match (code, pattern, printed_enough) {
-            (0, None, _) => Observation::found(ended),
+            (0, None, _) => Observation::found(&*ended),
             (0, Some(pattern), Ok(true)) => {
                 Observation::found(format!("{ended} and printed a match for {pattern}"))
             }
-            (0, Some(pattern), Ok(false)) => Observation::not_found(with_output(format!(
-                "{ended}, but printed no match for {pattern}"
+            (0, Some(pattern), Ok(false)) => Observation::not_found(with_output(&format!(
+                ", but printed no match for {pattern}"
             ))),
-            (0, Some(_), Err(why)) => Observation::unknown(
+            (0, Some(_), Err(why)) => unknown(
                 Cause::Unreadable,
-                with_output(format!("{ended}, but its output could not be searched: {why}")),
+                &format!(", but its output could not be searched: {why}"),
             ),
             _ if fail_codes.contains(&code.unsigned_abs()) => {
-                Observation::not_found(with_output(ended))
+                Observation::not_found(with_output(""))
             }
-            _ => Observation::unknown(
-                Cause::Crashed,
-                with_output(format!("{ended}, which is not among its `fail_codes`")),
-            ),
+            _ => unknown(Cause::Crashed, ", which is not among its `fail_codes`"),
         }
     }
 }

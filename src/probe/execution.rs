@@ -8,9 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Context;
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
-use crate::base::timeout::Timeout;
+use crate::base::{path::RootPath, text::quoted, timeout::Timeout};
 use crate::os::process;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 
@@ -52,11 +50,8 @@ pub(super) struct Execution {
 
 impl Execution {
     pub(super) fn read(keys: &Keys<'_>) -> Self {
-        Self {
-            cwd: keys.optional("cwd"),
-            env: keys.or_default("env"),
-            timeout: keys.optional("timeout"),
-        }
+        let (cwd, env) = (keys.optional("cwd"), keys.or_default("env"));
+        Self { cwd, env, timeout: keys.optional("timeout") }
     }
 
     pub(super) fn timeout(&self, cx: &Context<'_>) -> Timeout {
@@ -93,11 +88,8 @@ impl Execution {
     /// What each word would stand for as a path, from the root and from `cwd`.
     pub(super) fn readings(&self, words: &[impl AsRef<str>]) -> Vec<RootPath> {
         let from_cwd = |word: &str| RootPath::new(&format!("{}/{word}", self.cwd.as_ref()?));
-        words
-            .iter()
-            .flat_map(|word| [RootPath::new(word.as_ref()), from_cwd(word.as_ref())])
-            .flatten()
-            .collect()
+        let both = words.iter().flat_map(|it| [RootPath::new(it.as_ref()), from_cwd(it.as_ref())]);
+        both.flatten().collect()
     }
 
     /// Equal for two probes exactly when they would run in the same way.

@@ -61,12 +61,8 @@ fn annotate<'p>(probe: &'p Probe, cx: &Context<'_>) -> Explanation<'p> {
     }
     notes.retain(|note| note.total > 0);
     let parts = probe.parts().iter().map(|part| annotate(part, cx)).collect();
-    Explanation {
-        probe,
-        observation: Observation::unknown(Cause::NotRun, "it was not observed"),
-        notes,
-        parts,
-    }
+    let observation = Observation::unknown(Cause::NotRun, "it was not observed");
+    Explanation { probe, observation, notes, parts }
 }
 
 impl Explanation<'_> {

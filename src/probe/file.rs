@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Cause, Context, Direct, Kind, Method, Nesting, Note, Observation};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::search::{Entry, Reach, SourceFile, Target, Tree, Walk};
 use crate::yaml::{Checked, Keys};
 

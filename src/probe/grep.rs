@@ -43,14 +43,8 @@ impl Kind for Grep {
         };
         let every_file = keys.or_default("every_file");
         let pattern = Pattern::read(written?, keys.faults, "pattern", options)?;
-        Ok(Self {
-            pattern,
-            scope: scope?,
-            named_region,
-            negated: nesting.negated,
-            options,
-            every_file,
-        })
+        let negated = nesting.negated;
+        Ok(Self { pattern, scope: scope?, named_region, negated, options, every_file })
     }
 
     fn method(&self) -> Method<'_> {

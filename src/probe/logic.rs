@@ -6,16 +6,23 @@ use serde::Serialize;
 use super::{Combining, Kind, Method, Nesting, Observation, Probe};
 use crate::yaml::{self, Checked, Keys, NonEmpty};
 
-/// Found when every part is found. One part that is not found decides, whatever else is unknown.
+const ALL: &str =
+    "Found when every part is found. One part that is not found decides, whatever else is unknown.";
+const ANY: &str = "Found when one part is found, whatever else is unknown.";
+
+pub(crate) type All = Parts<false>;
+pub(crate) type Any = Parts<true>;
+
+// A part whose answer is `DECIDING` decides the whole.
 #[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub(crate) struct All {
+#[schemars(inline, description = if DECIDING { ANY } else { ALL })]
+pub(crate) struct Parts<const DECIDING: bool> {
     /// The parts.
     #[schemars(length(min = 1))]
     of: Vec<Probe>,
 }
 
-impl Kind for All {
+impl<const DECIDING: bool> Kind for Parts<DECIDING> {
     fn read(keys: &Keys<'_>, nesting: Nesting) -> Checked<Self> {
         Ok(Self { of: read_parts(keys, nesting)? })
     }
@@ -25,42 +32,13 @@ impl Kind for All {
     }
 }
 
-impl Combining for All {
+impl<const DECIDING: bool> Combining for Parts<DECIDING> {
     fn parts(&self) -> &[Probe] {
         &self.of
     }
 
     fn combine(&self, parts: &[Observation]) -> Observation {
-        Observation::decided_by(false, parts)
-    }
-}
-
-/// Found when one part is found, whatever else is unknown.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub(crate) struct Any {
-    /// The parts.
-    #[schemars(length(min = 1))]
-    of: Vec<Probe>,
-}
-
-impl Kind for Any {
-    fn read(keys: &Keys<'_>, nesting: Nesting) -> Checked<Self> {
-        Ok(Self { of: read_parts(keys, nesting)? })
-    }
-
-    fn method(&self) -> Method<'_> {
-        Method::Combine(self)
-    }
-}
-
-impl Combining for Any {
-    fn parts(&self) -> &[Probe] {
-        &self.of
-    }
-
-    fn combine(&self, parts: &[Observation]) -> Observation {
-        Observation::decided_by(true, parts)
+        Observation::decided_by(DECIDING, parts)
     }
 }
 

@@ -43,11 +43,8 @@ pub(crate) struct Observed {
 impl Observed {
     /// The answer for a probe that was not run, and why.
     pub(crate) fn withheld(cause: Cause, why: String) -> Self {
-        Self {
-            observation: Observation::unknown(cause, why),
-            cost: Duration::ZERO,
-            parts: Vec::new(),
-        }
+        let observation = Observation::unknown(cause, why);
+        Self { observation, cost: Duration::ZERO, parts: Vec::new() }
     }
 }
 
@@ -81,20 +78,15 @@ fn flatten<'p>(question: Question<'p>, leaves: &mut Vec<Question<'p>>) {
 fn assemble(probe: &Probe, leaves: &mut impl Iterator<Item = Option<Observed>>) -> Observed {
     let Method::Combine(combining) = probe.kind().method() else {
         let held_back = || format!("--no-exec: a `{}` probe is not run", probe.name());
-        return leaves
-            .next()
-            .flatten()
-            .unwrap_or_else(|| Observed::withheld(Cause::NotRun, held_back()));
+        let answer = leaves.next().flatten();
+        return answer.unwrap_or_else(|| Observed::withheld(Cause::NotRun, held_back()));
     };
     let parts: Vec<Observed> =
         combining.parts().iter().map(|part| assemble(part, leaves)).collect();
     let observations: Vec<Observation> =
         parts.iter().map(|part| part.observation.clone()).collect();
-    Observed {
-        observation: combining.combine(&observations),
-        cost: parts.iter().map(|part| part.cost).sum(),
-        parts,
-    }
+    let cost = parts.iter().map(|part| part.cost).sum();
+    Observed { observation: combining.combine(&observations), cost, parts }
 }
 
 /// A flaky probe could otherwise uphold a claim and, run again, the gap that denies it.
@@ -177,10 +169,8 @@ impl<'r> Plan<'r> {
         for (at, method) in self.methods() {
             let name = self.leaves[at].probe.name();
             if let Method::Execute(probe) = method {
-                progress(&format!(
-                    "running {}",
-                    probe.activity().unwrap_or_else(|| name.to_owned())
-                ));
+                let activity = probe.activity().unwrap_or_else(|| name.to_owned());
+                progress(&format!("running {activity}"));
                 self.answer(&[at], || vec![probe.observe(cx).executed()]);
             } else if let Some((at, members)) = batches.remove(&at) {
                 progress(&format!("running {}", count(members.len(), &format!("{name} probe"))));
@@ -197,11 +187,8 @@ impl<'r> Plan<'r> {
         for (at, method) in self.methods() {
             if let Method::Test(probe) = method {
                 let Question { probe: leaf, green_if_found } = self.leaves[at];
-                let key = (
-                    leaf.name(),
-                    probe.batch_key(self.cx),
-                    probe.selection().isolate.then_some(at),
-                );
+                let alone = probe.selection().isolate.then_some(at);
+                let key = (leaf.name(), probe.batch_key(self.cx), alone);
                 let (places, members) = batches.entry(key).or_default();
                 places.push(at);
                 members.push(Member { probe, confirm_failure: !green_if_found });

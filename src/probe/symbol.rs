@@ -12,7 +12,7 @@ use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
 use crate::syntax::{self, Outline, Role, Syntax};
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, keyword};
+use crate::yaml::{Checked, Faults, Keys, Located, Node, keywords};
 
 const CALL: &str = "a call";
 const MENTION: &str = "a mention";
@@ -44,14 +44,7 @@ enum Category {
     Constant,
 }
 
-const CATEGORIES: &[(&str, Category)] =
-    &[("function", Category::Function), ("type", Category::Type), ("constant", Category::Constant)];
-
-impl FromYaml for Category {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        keyword(node, faults, key, CATEGORIES)
-    }
-}
+keywords!(Category { Function => "function", Type => "type", Constant => "constant" });
 
 impl Kind for Symbol {
     fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
@@ -150,9 +143,9 @@ impl Symbol {
         if let Some(damage) = &outline.damage
             && self.occurs_outside(&damage.comments, &file.text)?
         {
+            let (name, line) = (language.name, damage.first_line);
             return Err(format!(
-                "{word} occurs, but the {} parser did not understand line {}",
-                language.name, damage.first_line
+                "{word} occurs, but the {name} parser did not understand line {line}"
             ));
         }
         // A macro may also give it any owner.
@@ -220,8 +213,7 @@ impl Searching for Symbol {
         if !findings.doubts.is_empty() {
             return Observation::unknown(Cause::Unreadable, findings.doubts.join("; "));
         }
-        let kind = CATEGORIES.iter().find(|(_, category)| Some(*category) == self.kind);
-        let kind = kind.map(|(name, _)| format!("the {name} ")).unwrap_or_default();
+        let kind = self.kind.map(|kind| format!("the {} ", kind.as_str())).unwrap_or_default();
         let (name, scope) = (quoted(&self.name), self.scope.describe());
         let (location, what) = findings.near.unzip();
         let hint = what.map(|what| format!("; there is {what}")).unwrap_or_default();

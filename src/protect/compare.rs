@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::Protected;
 use crate::base::encoding::decode;
 use crate::git::{FileKind, Revision, StoredFile};
 use crate::os::is_executable;
@@ -26,17 +27,10 @@ pub(crate) enum Change {
     Submodule,
 }
 
-/// The part of a checkout that is compared.
-pub(crate) trait Watched {
-    fn holds(&self, file: &Path) -> bool;
-
-    /// Whether it could hold anything in this folder.
-    fn reaches(&self, folder: &Path) -> bool;
-}
-
 pub(crate) struct Comparison<'c> {
     pub(crate) revision: &'c Revision,
-    pub(crate) watched: &'c dyn Watched,
+    /// The files to compare. Without it, all are.
+    pub(crate) watched: Option<&'c Protected>,
     /// The top of the checkout, or of a copy of it.
     pub(crate) disk: &'c Path,
 }
@@ -45,7 +39,7 @@ impl Comparison<'_> {
     pub(crate) fn changes(&self) -> Result<BTreeMap<PathBuf, Change>> {
         let mut found = self.on_disk_now()?;
         let mut changes = BTreeMap::new();
-        for (path, stored) in self.revision.files.iter().filter(|it| self.watched.holds(it.0)) {
+        for (path, stored) in self.revision.files.iter().filter(|it| self.holds(it.0)) {
             let change = self.change(path, stored, found.remove(path));
             changes.extend(change.with_context(|| self.cannot(path))?.map(|it| (path.clone(), it)));
         }
@@ -77,10 +71,13 @@ impl Comparison<'_> {
                 self.revision.files.get(&path).is_some_and(|it| it.kind == FileKind::Submodule);
             if is_ignored && self.revision.under(&path).next().is_none() {
                 return Ok(false);
-            } else if metadata.is_dir() && self.watched.reaches(&path) && !is_submodule {
+            } else if metadata.is_dir()
+                && self.watched.is_none_or(|it| it.reaches(&path))
+                && !is_submodule
+            {
                 folders.insert(path.clone(), (rules_in(&path, rules)?, is_ignored));
                 return Ok(true);
-            } else if !metadata.is_dir() && self.watched.holds(&path) {
+            } else if !metadata.is_dir() && self.holds(&path) {
                 found.insert(path, metadata);
             }
             Ok(false)
@@ -116,6 +113,10 @@ impl Comparison<'_> {
             (true, FileKind::Executable, false) => Some(Change::NoLongerExecutable),
             _ => None,
         })
+    }
+
+    fn holds(&self, file: &Path) -> bool {
+        self.watched.is_none_or(|watched| watched.holds(file))
     }
 
     pub(crate) fn on_disk(&self, path: &Path) -> PathBuf {

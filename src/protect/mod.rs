@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-pub(crate) use compare::{Comparison, Watched};
+pub(crate) use compare::Comparison;
 
-use crate::base::encoding::decode;
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{encoding::decode, path::RootPath, text::quoted};
 use crate::git::{FileKind, Revision};
 use crate::os::read_text;
 use crate::project::Project;
@@ -115,6 +113,13 @@ impl Protected {
             || self.targets().any(|target| self.has(target, file))
     }
 
+    /// Whether this folder could hold a protected file.
+    fn reaches(&self, folder: &Path) -> bool {
+        let bases = self.targets().map(|target| self.root.join(&target.base));
+        let mut places = bases.chain(self.places.iter().chain(&self.judge).cloned());
+        places.any(|place| place.starts_with(folder) || folder.starts_with(place))
+    }
+
     /// Each way in which the root, or a copy of it, departs from the trusted revision.
     pub(crate) fn objections(&self, trusted: &Revision, root: &Path) -> Result<Vec<Objection>> {
         let depth = self.root.strip_prefix(&trusted.top)?.components().count();
@@ -122,16 +127,13 @@ impl Protected {
         let mut objections = Vec::new();
         for (path, target) in &self.listed {
             if !trusted.files.keys().any(|file| self.has(target, file)) {
-                objections.push(Objection::new(
-                    "protect",
-                    "unmeasured",
-                    format!("{} matches no file in {revision}", quoted(path.as_str())),
-                    "A path that matches nothing protects nothing.",
-                    "Have the rubric's owner correct `protect`, and trust that commit.",
-                ));
+                let summary = format!("{} matches no file in {revision}", quoted(path.as_str()));
+                let why = "A path that matches nothing protects nothing.";
+                let how = "Have the rubric's owner correct `protect`, and trust that commit.";
+                objections.push(Objection::new("protect", "unmeasured", summary, why, how));
             }
         }
-        let comparison = Comparison { revision: trusted, watched: self, disk };
+        let comparison = Comparison { revision: trusted, watched: Some(self), disk };
         let mut changes = comparison.changes()?;
         for file in self.reconfigured(&comparison)? {
             changes.entry(file).or_insert(Change::Reconfigured);
@@ -177,17 +179,5 @@ impl Protected {
             }
         }
         Ok(files)
-    }
-}
-
-impl Watched for Protected {
-    fn holds(&self, file: &Path) -> bool {
-        self.holds(file)
-    }
-
-    fn reaches(&self, folder: &Path) -> bool {
-        let bases = self.targets().map(|target| self.root.join(&target.base));
-        let mut places = bases.chain(self.places.iter().chain(&self.judge).cloned());
-        places.any(|place| place.starts_with(folder) || folder.starts_with(place))
     }
 }

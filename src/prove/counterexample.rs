@@ -7,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Proof, Trial};
 use crate::audit::Subject;
-use crate::base::encoding::Decoded;
-use crate::base::text::quoted;
+use crate::base::{encoding::Decoded, text::quoted};
 use crate::os::read_bytes;
 use crate::probe::Settings;
 use crate::rubric::{Counterexample, Item};

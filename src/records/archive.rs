@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::places;
 use super::recalled::Recalled;
-use crate::base::generated::GENERATOR;
-use crate::base::text::quoted;
+use crate::base::{generated::GENERATOR, text::quoted};
 use crate::os::read_text;
 use crate::project::Project;
 use crate::records::envelope::{self, Record};
@@ -80,11 +79,8 @@ impl Archive {
         let is_file_name = Path::new(&archive.rubric).file_name() == Some(archive.rubric.as_ref());
         let mut steps = archive.folder.iter().chain(&archive.root).flat_map(|it| it.components());
         let is_inside = steps.all(|step| matches!(step, Component::Normal(_)));
-        ensure!(
-            is_file_name && is_inside,
-            "{} names no rubric; restore it from git",
-            name.display()
-        );
+        let name = name.display();
+        ensure!(is_file_name && is_inside, "{name} names no rubric; restore it from git");
         Ok(archive)
     }
 

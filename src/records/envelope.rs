@@ -10,9 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::base::encoding::decode;
-use crate::base::generated::GENERATOR;
-use crate::base::text;
+use crate::base::{encoding::decode, generated::GENERATOR, text};
 use crate::os::read_text;
 
 const CHECKSUM: &str = "checksum";
@@ -28,12 +26,8 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
         let envelope =
             json!({"generator": GENERATOR, "format": Self::FORMAT, "version": Self::VERSION});
         let parts = [envelope, serde_json::to_value(self)?];
-        let mut whole: Map<_, _> = parts
-            .iter()
-            .filter_map(Value::as_object)
-            .flatten()
-            .map(|(k, v)| (k.clone(), v.clone()))
-            .collect();
+        let mut whole: Map<_, _> =
+            parts.iter().flat_map(Value::as_object).cloned().flatten().collect();
         whole.insert(CHECKSUM.to_owned(), checksum(&whole).into());
         Ok(serde_json::to_string_pretty(&whole)? + "\n")
     }

@@ -9,8 +9,7 @@ use super::recalled::Recalled;
 use super::seal::{Seal, Seals};
 use crate::base::text::quoted;
 use crate::rubric::{Item, Predict, Rubric};
-use crate::verdict::Objection;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::{Objection, Outcome, Verdict};
 
 /// The sealed predictions. Lists are in rubric order, with removed items last.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -70,19 +69,13 @@ impl Predictions {
     }
 
     pub(crate) fn objections(&self) -> impl Iterator<Item = Objection> {
-        self.questions.iter().filter(|question| question.withdrawn).map(|question| Objection {
-            id: question.id.clone(),
-            outcome: "withdrawn",
-            summary: format!(
-                "the sealed question {} was {}",
-                quoted(&question.claim),
-                if question.line.is_some() { "turned into a gap" } else { "removed" }
-            ),
-            why: "A question that was sealed before its answer was known stays in the rubric."
-                .to_owned(),
-            how: "Put the item back as it was sealed. If it is red, give it a `rationale`."
-                .to_owned(),
-            line: question.line.unwrap_or(1),
+        let why = "A question that was sealed before its answer was known stays in the rubric.";
+        let how = "Put the item back as it was sealed. If it is red, give it a `rationale`.";
+        self.questions.iter().filter(|question| question.withdrawn).map(|question| {
+            let fate = if question.line.is_some() { "turned into a gap" } else { "removed" };
+            let summary = format!("the sealed question {} was {fate}", quoted(&question.claim));
+            Objection::new(&question.id, "withdrawn", summary, why, how)
+                .at(question.line.unwrap_or(1))
         })
     }
 }

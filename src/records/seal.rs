@@ -14,8 +14,7 @@ use crate::probe::Shape;
 use crate::project::Project;
 use crate::records::envelope::{self, Record};
 use crate::rubric::{Expect, Item, Predict};
-use crate::verdict::Objection;
-use crate::verdict::Verdict;
+use crate::verdict::{Objection, Verdict};
 
 const FOLDER: &str = "sealed";
 
@@ -120,17 +119,11 @@ pub(crate) fn orphans(project: &Project) -> Result<Vec<Objection>> {
         let name = project.name_of(folder);
         let files = envelope::files_in(folder).with_context(|| format!("cannot list {name}"))?;
         if files.iter().any(|file| Seal::read(file, &name).is_ok()) {
-            objections.push(Objection {
-                id: name.clone(),
-                outcome: "withdrawn",
-                summary: format!("{} holds the seals of a rubric that is gone", quoted(&name)),
-                why: "A sealed question stays, whatever its rubric is called.".to_owned(),
-                how: format!(
-                    "If that rubric became this one, move them to {}.",
-                    quoted(&project.name_of(&own))
-                ),
-                line: 1,
-            });
+            let summary = format!("{} holds the seals of a rubric that is gone", quoted(&name));
+            let why = "A sealed question stays, whatever its rubric is called.";
+            let own = quoted(&project.name_of(&own));
+            let how = format!("If that rubric became this one, move them to {own}.");
+            objections.push(Objection::new(&name, "withdrawn", summary, why, &how));
         }
     }
     Ok(objections)
@@ -150,10 +143,8 @@ impl Seals {
             let name = project.name_of(&file);
             let seal = Seal::read(&file, &name)?;
             if !file.ends_with(envelope::file_name(&seal.id)) {
-                bail!(
-                    "{name} is the seal of {} under another name; restore it from git",
-                    quoted(&seal.id)
-                );
+                let id = quoted(&seal.id);
+                bail!("{name} is the seal of {id} under another name; restore it from git");
             }
             Ok((seal.id.clone(), seal))
         };

@@ -2,8 +2,7 @@
 
 use super::xml::escape;
 use crate::audit::Report;
-use crate::base::generated::COMMENT;
-use crate::base::text::one_line;
+use crate::base::{generated::COMMENT, text::one_line};
 use crate::verdict::Gate;
 
 const LABEL: &str = "conformance";
@@ -49,10 +48,6 @@ fn half(words: &str, left: usize, colour: &str) -> (String, usize) {
     let length = words.chars().count() * CHARACTER_WIDTH;
     let (width, start) = (length + 2 * PADDING, left + PADDING);
     let ground = format!(r#"<rect x="{left}" width="{width}" height="20" fill="{colour}"/>"#);
-    (
-        format!(
-            r##"{ground}<text x="{start}" y="14" textLength="{length}" fill="#fff">{words}</text>"##
-        ),
-        width,
-    )
+    let place = format!(r#"x="{start}" y="14" textLength="{length}""#);
+    (format!(r##"{ground}<text {place} fill="#fff">{words}</text>"##), width)
 }

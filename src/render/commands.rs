@@ -77,11 +77,8 @@ impl Draw for Replay {
         for Difference { id, recorded, outcome, evidence } in &self.differences {
             let recorded = recorded.map_or("nothing".to_owned(), |it| it.to_string());
             page.gap();
-            page.line(format_args!(
-                "{}  recorded {recorded}, now {}",
-                one_line(id).bold(),
-                outcome.as_str()
-            ));
+            let (id, outcome) = (one_line(id), outcome.as_str());
+            page.line(format_args!("{}  recorded {recorded}, now {outcome}", id.bold()));
             page.indented(|page| page.field("evidence", evidence));
         }
         page.gap();

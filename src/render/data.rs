@@ -12,9 +12,7 @@ use crate::records::{Milestone, Predictions, Reviews};
 use crate::rubric::{Item, Source};
 use crate::search::Location;
 use crate::source::Coverage;
-use crate::verdict::Gate;
-use crate::verdict::Objection;
-use crate::verdict::{Outcome, Status, Verdict};
+use crate::verdict::{Gate, Objection, Outcome, Status, Verdict};
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -140,11 +138,7 @@ impl<'r> Data<'r> {
             predictions: &report.predictions,
             archives: &report.archives,
             reviews: &report.reviews,
-            results: report
-                .verdicts()
-                .iter()
-                .map(|verdict| ItemResult::new(verdict, timings))
-                .collect(),
+            results: report.verdicts().iter().map(|it| ItemResult::new(it, timings)).collect(),
         }
     }
 }

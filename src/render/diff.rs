@@ -9,8 +9,7 @@ use super::page::{Draw, Page, style};
 use crate::base::generated::{COMMENT, HEADING};
 use crate::base::text::one_line;
 use crate::diff::{Change, ChangeKind, Diff, Tally};
-use crate::verdict::Fraction;
-use crate::verdict::Status;
+use crate::verdict::{Fraction, Status};
 
 impl Draw for Diff {
     fn draw(&self, page: &mut Page) {
@@ -45,11 +44,8 @@ impl Diff {
             writeln!(text, "> {}\n", markdown::escape(provenance))?;
         }
         let (before, after, revision) = (self.before, self.after, markdown::code(&self.revision));
-        writeln!(
-            text,
-            "**Conformance: {before} → {after}** since {revision} · {}\n",
-            self.totals()
-        )?;
+        let totals = self.totals();
+        writeln!(text, "**Conformance: {before} → {after}** since {revision} · {totals}\n")?;
         writeln!(text, "| What changed | From | To | Difference |\n|---|---|---|---|")?;
         for (cause, from, to) in self.causes() {
             writeln!(text, "| {cause} | {from} | {to} | {} |", from.step_to(to))?;

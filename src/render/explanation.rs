@@ -11,12 +11,8 @@ use crate::verdict::Verdict;
 
 pub(crate) fn render(verdict: &Verdict, explanation: &Explanation<'_>, rubric: &str) -> String {
     let (mut page, item) = (Page::default(), verdict.item());
-    page.line(format_args!(
-        "{} ({}:{})",
-        title(verdict, Timings::Hidden),
-        one_line(rubric),
-        item.line
-    ));
+    let title = title(verdict, Timings::Hidden);
+    page.line(format_args!("{title} ({}:{})", one_line(rubric), item.line));
     page.field(if item.expect.is_claim() { "claim" } else { "declared absent" }, &item.claim);
     probe(&mut page, explanation);
     page.finish()
@@ -25,11 +21,8 @@ pub(crate) fn render(verdict: &Verdict, explanation: &Explanation<'_>, rubric: &
 fn probe(page: &mut Page, explanation: &Explanation<'_>) {
     let Explanation { probe: explained, observation, notes, parts } = explanation;
     let mut keys = explained.to_json();
-    let keys = keys
-        .as_object_mut()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !matches!(key.as_str(), "type" | "of"));
+    let keys = keys.as_object_mut().into_iter().flatten();
+    let keys = keys.filter(|(key, _)| !matches!(key.as_str(), "type" | "of"));
     page.gap();
     page.line(explained.name().bold());
     page.indented(|page| {
@@ -44,14 +37,8 @@ fn probe(page: &mut Page, explanation: &Explanation<'_>) {
         page.details(answer, observation.details());
         for note in notes {
             page.gap();
-            page.line(
-                if note.total > 1 {
-                    format!("{} ({})", note.heading, note.total)
-                } else {
-                    note.heading.to_owned()
-                }
-                .underline(),
-            );
+            let total = if note.total > 1 { format!(" ({})", note.total) } else { String::new() };
+            page.line(format!("{}{total}", note.heading).underline());
             page.indented(|page| {
                 note.lines.iter().for_each(|line| page.line(one_line(line)));
                 if note.total > note.lines.len() {

@@ -33,12 +33,8 @@ impl Draw for History {
         }
         for (id, (runs, last_error)) in &self.by_id {
             let what = format!("{id}: {}", excerpt(last_error, 0, 100));
-            page.line(format_args!(
-                "{:>8}  {:>8.1}  {}",
-                runs.number,
-                runs.seconds,
-                one_line(&what)
-            ));
+            let (number, seconds) = (runs.number, runs.seconds);
+            page.line(format_args!("{number:>8}  {seconds:>8.1}  {}", one_line(&what)));
         }
     }
 }

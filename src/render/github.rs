@@ -17,10 +17,8 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> String {
         let (path, line) = blocker.place(&report.rubric().name, root_in_checkout);
         let (path, title) =
             (property(&path), property(&format!("{} ({})", blocker.id, blocker.outcome)));
-        format!(
-            "::error file={path},line={line},title={title}::{}",
-            message(&excerpt(&blocker.in_full(), 0, MESSAGE_BYTES))
-        )
+        let message = message(&excerpt(&blocker.in_full(), 0, MESSAGE_BYTES));
+        format!("::error file={path},line={line},title={title}::{message}")
     }));
     lines.push(report.headline());
     // The runner also obeys this older syntax, anywhere in a line.

@@ -8,11 +8,9 @@ use quick_xml::writer::ElementWriter;
 
 use super::xml::escape;
 use crate::audit::Report;
-use crate::base::generated::COMMENT;
-use crate::base::text::one_line;
+use crate::base::{generated::COMMENT, text::one_line};
 use crate::render::Timings;
-use crate::verdict::Blocker;
-use crate::verdict::Outcome;
+use crate::verdict::{Blocker, Outcome};
 
 type Xml = Writer<Vec<u8>>;
 

@@ -9,9 +9,7 @@ use similar::TextDiff;
 
 use super::{Format, Template, Timings};
 use crate::audit::{Report, Subject};
-use crate::base::encoding::decode;
-use crate::base::generated;
-use crate::base::text::one_line;
+use crate::base::{encoding::decode, generated, text::one_line};
 use crate::git;
 use crate::os::{is_same_file, links, read_text};
 use crate::records::places;
@@ -88,13 +86,12 @@ pub(crate) fn refuse_to_overwrite(
     let place = links::real(out).with_context(|| format!("cannot write {}", out.display()))?;
 
     let sources = rubric.source.files.iter().map(|file| project.root.join(file.as_path()));
-    let inputs = [(project.rubric.clone(), "the rubric")]
-        .into_iter()
-        .chain(template.map(|file| (file.to_owned(), "the template")))
-        .chain(sources.map(|file| (file, "the rubric's source")))
-        .chain(
-            places::stored_paths(project).into_iter().map(|it| (it, "a seal, review or archive")),
-        );
+    let mut inputs = vec![(project.rubric.clone(), "the rubric")];
+    inputs.extend(template.map(|file| (file.to_owned(), "the template")));
+    inputs.extend(sources.map(|file| (file, "the rubric's source")));
+    inputs.extend(
+        places::stored_paths(project).into_iter().map(|it| (it, "a seal, review or archive")),
+    );
     for (input, what) in inputs {
         if place.starts_with(&input) || is_same_file(&place, &input) {
             bail!("--out {} would overwrite {what}", out.display());

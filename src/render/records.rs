@@ -79,11 +79,7 @@ pub(super) fn accepted_reviews(page: &mut Page, reviews: &Reviews) {
 
 impl Draw for ReviewResult {
     fn draw(&self, page: &mut Page) {
-        page.line(one_line(&format!(
-            "review {}: {}: {}",
-            self.id,
-            self.verdict.as_str(),
-            self.summary
-        )));
+        let Self { id, verdict, summary, .. } = self;
+        page.line(one_line(&format!("review {id}: {}: {summary}", verdict.as_str())));
     }
 }

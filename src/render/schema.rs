@@ -42,10 +42,8 @@ fn accept_what_people_type(schema: &mut Schema) {
     };
     let is_keyword = schema.get("enum").or(schema.get("const")).is_some();
     if types.contains(&json!("string")) && !is_keyword {
-        schema.insert(
-            "type".to_owned(),
-            types.into_iter().chain([json!("number"), json!("boolean")]).collect(),
-        );
+        let types = types.into_iter().chain([json!("number"), json!("boolean")]);
+        schema.insert("type".to_owned(), types.collect());
     } else if let Some(element) = schema.get("items").cloned() {
         let description = schema.remove("description");
         *schema = schemars::json_schema!({"anyOf": [schema, element]});

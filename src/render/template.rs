@@ -11,12 +11,9 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
 use super::{Format, markdown, xml};
 use crate::audit::Report;
-use crate::base::generated;
-use crate::base::text;
+use crate::base::{generated, text};
 use crate::os::read_text;
-use crate::render::Timings;
-use crate::render::data::Data;
-use crate::render::schema;
+use crate::render::{Timings, data::Data, schema};
 use crate::rubric::{Item, Source};
 
 /// Instructions that a template may run: a base, and more for each item.
@@ -39,17 +36,13 @@ pub(crate) struct Template {
 
 impl Template {
     pub(super) fn markdown() -> Self {
-        Self {
-            name: "audit.md.j2".to_owned(),
-            source: include_str!("../../templates/audit.md.j2").into(),
-        }
+        let source = include_str!("../../templates/audit.md.j2").into();
+        Self { name: "audit.md.j2".to_owned(), source }
     }
 
     pub(super) fn html() -> Self {
-        Self {
-            name: "audit.html.j2".to_owned(),
-            source: include_str!("../../templates/audit.html.j2").into(),
-        }
+        let source = include_str!("../../templates/audit.html.j2").into();
+        Self { name: "audit.html.j2".to_owned(), source }
     }
 
     /// Reads a user's template, and refuses bad syntax before any probe has run.
@@ -97,20 +90,12 @@ impl Template {
 
     fn refusal(&self, error: &minijinja::Error) -> anyhow::Error {
         let cause = std::error::Error::source(error).map(ToString::to_string);
-        let detail = error
-            .detail()
-            .map(str::to_owned)
-            .or(cause)
-            .map(|it| format!(": {it}"))
-            .unwrap_or_default();
+        let detail = error.detail().map(str::to_owned).or(cause);
+        let detail = detail.map(|it| format!(": {it}")).unwrap_or_default();
         let line = error.line().unwrap_or(1);
         let written = self.source.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        anyhow!(
-            "{}:{line}: {}{detail}\n  {}",
-            self.name,
-            error.kind(),
-            text::excerpt(written.trim(), 0, 200)
-        )
+        let written = text::excerpt(written.trim(), 0, 200);
+        anyhow!("{}:{line}: {}{detail}\n  {written}", self.name, error.kind())
     }
 }
 

@@ -8,16 +8,12 @@ use crate::audit::Report;
 use crate::base::generated::HEADING;
 use crate::base::text::{count, one_line};
 use crate::render::Timings;
-use crate::verdict::Gate;
-use crate::verdict::{Outcome, Status, Verdict};
+use crate::verdict::{Gate, Outcome, Status, Verdict};
 
 pub(crate) fn render(report: &Report, timings: Timings) -> String {
     let (mut page, rubric, score) = (Page::default(), report.rubric(), report.score());
-    page.line(format_args!(
-        "{HEADING}{} ({})",
-        one_line(rubric.title()).bold(),
-        one_line(&rubric.name)
-    ));
+    let (name, file) = (one_line(rubric.title()), one_line(&rubric.name));
+    page.line(format_args!("{HEADING}{} ({file})", name.bold()));
     if let Some(provenance) = &rubric.provenance {
         page.field("provenance", provenance);
     }
@@ -28,11 +24,8 @@ pub(crate) fn render(report: &Report, timings: Timings) -> String {
     for objection in report.objections() {
         page.gap();
         let outcome = format!("✗ {}", objection.outcome);
-        page.line(format_args!(
-            "{}  {}",
-            outcome.style(style(Status::Fail)),
-            one_line(&objection.id).bold()
-        ));
+        let outcome = outcome.style(style(Status::Fail));
+        page.line(format_args!("{outcome}  {}", one_line(&objection.id).bold()));
         page.indented(|page| {
             page.field("evidence", &objection.summary);
             page.field("why", &objection.why);
@@ -43,11 +36,8 @@ pub(crate) fn render(report: &Report, timings: Timings) -> String {
     // Beside something that blocks, a list of greens would only push it off the screen.
     if report.blocking().count() + report.objections().len() == 0 || timings == Timings::Shown {
         for verdict in report.verdicts().iter().filter(|verdict| verdict.outcome().is_green()) {
-            page.line(format_args!(
-                "{}  {}",
-                title(verdict, timings),
-                one_line(&verdict.details().summary).dimmed()
-            ));
+            let summary = one_line(&verdict.details().summary);
+            page.line(format_args!("{}  {}", title(verdict, timings), summary.dimmed()));
         }
         page.gap();
     }
@@ -74,10 +64,7 @@ pub(crate) fn headline(report: &Report) -> String {
         Gate::Failed => Status::Fail,
         Gate::Partial => Status::Unmeasured,
     };
-    report.headline_with(
-        |fraction| fraction.bold().to_string(),
-        |gate| gate.style(style(status)).to_string(),
-    )
+    report.headline_with(|it| it.bold().to_string(), |gate| gate.style(style(status)).to_string())
 }
 
 /// "✗ missing  takeover".

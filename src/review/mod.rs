@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::audit::Subject;
 use crate::base::path::RootPath;
-use crate::base::text::{nearest, quoted};
+use crate::base::text::{quoted, with_hint};
 use crate::os::atomic;
 use crate::probe::Settings;
 use crate::records::envelope::Record;
@@ -67,9 +67,8 @@ pub(crate) fn sign(
 fn find<'s>(subject: &'s Subject, id: &str) -> Result<&'s Review> {
     let reviews = &subject.rubric.guard.reviews;
     reviews.iter().find(|review| review.id == id).with_context(|| {
-        let hint = nearest(id, reviews.iter().map(|review| &*review.id));
-        let hint = hint.map(|id| format!("; did you mean {}?", quoted(id))).unwrap_or_default();
-        format!("no review in {} has the id {}{hint}", subject.rubric.name, quoted(id))
+        let id = with_hint(id, reviews.iter().map(|review| &*review.id));
+        format!("no review in {} has the id {id}", subject.rubric.name)
     })
 }
 

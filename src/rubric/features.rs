@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty};
 
 const DONE: &[&str] = &["passing", "pass", "done", "true"];

@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Features, Item, Review, Reviewer};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::probe::CommandLine;
 use crate::yaml::{FromYaml, Keys, Located};
 
@@ -29,18 +28,13 @@ pub(crate) struct Guard {
 
 impl Guard {
     pub(super) fn read(keys: &Keys<'_>, items: &[Arc<Item>]) -> Self {
+        let ids = items.iter().map(|item| item.id.clone()).collect();
         Self {
             protect: keys.or_default("protect"),
             features: keys.optional("features"),
             reviewers: distinct(keys, "reviewers", "key", Vec::new(), Reviewer::bare_key),
             judge: keys.optional("judge"),
-            reviews: distinct(
-                keys,
-                "reviews",
-                "id",
-                items.iter().map(|item| item.id.clone()).collect(),
-                |review: &Review| review.id.clone(),
-            ),
+            reviews: distinct(keys, "reviews", "id", ids, |review: &Review| review.id.clone()),
         }
     }
 }

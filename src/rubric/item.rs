@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Counterexample;
 use crate::probe::{Probe, Question};
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, Span, keyword};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, Span, keywords};
 
 /// One claim, or one declared gap.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -72,11 +72,7 @@ impl Expect {
     }
 }
 
-impl FromYaml for Expect {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        keyword(node, faults, key, &[("present", Self::Present), ("absent", Self::Absent)])
-    }
-}
+keywords!(Expect { Present => "present", Absent => "absent" });
 
 /// A guess at an item's status, made before it is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -87,20 +83,7 @@ pub(crate) enum Predict {
     Fail,
 }
 
-impl Predict {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-        }
-    }
-}
-
-impl FromYaml for Predict {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        keyword(node, faults, key, &[Self::Pass, Self::Fail].map(|it| (it.as_str(), it)))
-    }
-}
+keywords!(Predict { Pass => "pass", Fail => "fail" });
 
 impl Item {
     /// The words that select this item.

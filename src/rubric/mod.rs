@@ -24,7 +24,7 @@ pub(crate) use review::*;
 pub(crate) use source::*;
 
 use crate::base::encoding::decode;
-use crate::base::text::{self, nearest, quoted};
+use crate::base::text::{self, quoted, with_hint};
 use crate::probe::Defaults;
 use crate::yaml::{self, Checked, Faults, FromYaml, Keys, Located, Node, NonEmpty};
 
@@ -136,25 +136,13 @@ impl Rubric {
         let Some(idle) = selectors.iter().find(|it| !labels.contains(*it)) else {
             return Ok(selectors);
         };
-        let hint = nearest(idle, labels).map(|label| format!("; did you mean {}?", quoted(label)));
-        bail!(
-            "no item in {} has the id or tag {}{}",
-            self.name,
-            quoted(idle),
-            hint.unwrap_or_default()
-        )
+        bail!("no item in {} has the id or tag {}", self.name, with_hint(idle, labels))
     }
 
     pub(crate) fn item(&self, id: &str) -> Result<&Arc<Item>> {
         self.items.iter().find(|item| item.id == id).with_context(|| {
             let ids = self.items.iter().map(|item| &*item.id);
-            let hint = nearest(id, ids).map(|id| format!("; did you mean {}?", quoted(id)));
-            format!(
-                "no item in {} has the id {}{}",
-                self.name,
-                quoted(id),
-                hint.unwrap_or_default()
-            )
+            format!("no item in {} has the id {}", self.name, with_hint(id, ids))
         })
     }
 }

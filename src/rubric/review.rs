@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::item::read_tags;
 use crate::base::path::RootPath;
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty, keyword};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty, keywords};
 
 pub(crate) const TOP_SCORE: u32 = 2;
 
@@ -86,16 +86,8 @@ impl FromYaml for Review {
             let by = keys.optional("by");
             let tags = read_tags(keys);
             let feature = keys.optional::<Label>("feature").map(|feature| feature.0);
-            Ok(Self {
-                id: id?.0,
-                question: question?.0,
-                paths: paths?.0,
-                min_score: min_score?,
-                by,
-                tags,
-                feature,
-                line: node.line,
-            })
+            let (id, question, paths, line) = (id?.0, question?.0, paths?.0, node.line);
+            Ok(Self { id, question, paths, min_score: min_score?, by, tags, feature, line })
         })
     }
 }
@@ -115,8 +107,4 @@ impl FromYaml for Reviewer {
     }
 }
 
-impl FromYaml for ReviewerKind {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        keyword(node, faults, key, &[("human", Self::Human), ("model", Self::Model)])
-    }
-}
+keywords!(ReviewerKind { Human => "human", Model => "model" });

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::path::RootPath;
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, Span, keyword};
+use crate::yaml::{Checked, Faults, FromYaml, Keys, Located, Node, Span, keywords};
 
 /// The document that the claims were drawn from.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -63,22 +63,7 @@ pub(crate) enum Units {
     Requirements,
 }
 
-impl Units {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Headings => "headings",
-            Self::ListItems => "list-items",
-            Self::Requirements => "requirements",
-        }
-    }
-}
-
-impl FromYaml for Units {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        let all = [Self::Headings, Self::ListItems, Self::Requirements];
-        keyword(node, faults, key, &all.map(|units| (units.as_str(), units)))
-    }
-}
+keywords!(Units { Headings => "headings", ListItems => "list-items", Requirements => "requirements" });
 
 impl FromYaml for Source {
     fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {

@@ -9,8 +9,7 @@ use anyhow::{Context, Result};
 
 use super::relocation::Relocation;
 use crate::git::{self, FileKind, Repository};
-use crate::os::path_of;
-use crate::os::symlink;
+use crate::os::{path_of, symlink};
 
 /// Settings under which git would run a hook, leave files out, or write beside the user's index.
 const OVERRIDES: [&str; 3] =

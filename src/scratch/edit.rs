@@ -62,10 +62,8 @@ impl Scratch {
 
     fn inside(&self, path: &Path) -> Result<PathBuf> {
         let real = crate::os::links::real(path)?;
-        ensure!(
-            real.starts_with(&self.root),
-            "it lies behind a link that leads out of the scratch copy"
-        );
+        let is_inside = real.starts_with(&self.root);
+        ensure!(is_inside, "it lies behind a link that leads out of the scratch copy");
         Ok(real)
     }
 

@@ -20,8 +20,7 @@ use anyhow::{Context, Result, bail};
 
 pub(crate) use redirect::Redirect;
 
-use crate::os::TempFolder;
-use crate::os::interrupt::uninterrupted;
+use crate::os::{TempFolder, interrupt::uninterrupted};
 use checkout::Checkout;
 use edit::Edits;
 use inventory::Inventory;

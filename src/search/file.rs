@@ -5,8 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Location, Reach};
-use crate::base::encoding::Decoded;
-use crate::base::generated;
+use crate::base::{encoding::Decoded, generated};
 use crate::os;
 use crate::syntax::{Language, Outline, Part, Split, Syntax};
 
@@ -108,6 +107,6 @@ impl Location {
 fn is_wide(text: &str) -> bool {
     let is_binary = |byte: u8| byte != 0 && byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let nuls = text.matches('\0').count();
-    (text.len() / 3..text.len() * 4 / 5).contains(&nuls)
+    (text.len() * 2 / 5..text.len() * 4 / 5).contains(&nuls)
         && text.bytes().filter(|it| is_binary(*it)).count() * 50 <= nuls
 }

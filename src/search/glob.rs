@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 
 pub(crate) struct Target {
     /// The leading parts that are no glob. All of a path that exists is here.

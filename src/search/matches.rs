@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Location, Reach, SourceFile};
 use crate::pattern::Pattern;
 use crate::syntax::{Part, Syntax};
-use crate::yaml::{Checked, Faults, FromYaml, Node, keyword};
+use crate::yaml::{Checked, Faults, Node, keywords};
 
 /// After this many lines that use up the backtracking budget, the rest of a file is not tried.
 const MOST_UNFINISHED_LINES: usize = 8;
@@ -21,16 +21,7 @@ pub(crate) enum Region {
     Anywhere,
 }
 
-impl FromYaml for Region {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        keyword(
-            node,
-            faults,
-            key,
-            &[("code", Self::Code), ("comments", Self::Comments), ("anywhere", Self::Anywhere)],
-        )
-    }
-}
+keywords!(Region { Code => "code", Comments => "comments", Anywhere => "anywhere" });
 
 /// Where a match starts. Both are counted from 0.
 #[derive(Clone, Copy, Debug)]

@@ -31,19 +31,10 @@ pub(crate) struct Findings {
 
 pub(crate) fn scan(tree: &Tree, searches: &[&dyn Search], jobs: NonZeroUsize) -> Vec<Findings> {
     let (files, scopes, scope_of) = plan(tree, searches);
-    let pass = Scan {
-        root: &tree.root,
-        prefilter: Prefilter::new(
-            &searches.iter().map(|search| search.literals()).collect::<Vec<_>>(),
-        ),
-        states: searches
-            .iter()
-            .zip(&scope_of)
-            .map(|(search, at)| State::new(*search, &scopes[*at]))
-            .collect(),
-        files: &files,
-        next: AtomicUsize::new(0),
-    };
+    let literals: Vec<_> = searches.iter().map(|search| search.literals()).collect();
+    let states = searches.iter().zip(&scope_of).map(|(it, at)| State::new(*it, &scopes[*at]));
+    let (prefilter, states) = (Prefilter::new(&literals), states.collect());
+    let pass = Scan { root: &tree.root, prefilter, states, files: &files, next: 0.into() };
     thread::scope(|threads| {
         for _ in 1..jobs.get().min(files.len()) {
             // If no more threads can be had, those that there are do the work.
@@ -54,11 +45,8 @@ pub(crate) fn scan(tree: &Tree, searches: &[&dyn Search], jobs: NonZeroUsize) ->
         pass.work();
     });
     let totals: Vec<Totals> = scopes.iter().map(|scope| scope.totals(&files)).collect();
-    pass.states
-        .into_iter()
-        .zip(scope_of)
-        .map(|(state, at)| state.findings(&totals[at], &files))
-        .collect()
+    let states = pass.states.into_iter().zip(scope_of);
+    states.map(|(state, at)| state.findings(&totals[at], &files)).collect()
 }
 
 /// A file that some search wants. Its place in the list of them is its number.
@@ -113,10 +101,8 @@ fn plan<'s>(
         scopes.push(members);
         scopes.len() - 1
     };
-    let scope_of = searches
-        .iter()
-        .map(|it| *known.entry(it.scope()).or_insert_with(|| resolve(it.scope())))
-        .collect();
+    let number = |scope: &'s Scope| *known.entry(scope).or_insert_with(|| resolve(scope));
+    let scope_of = searches.iter().map(|search| search.scope()).map(number).collect();
 
     let mut in_order: Vec<_> = first_seen.into_iter().collect();
     in_order.sort_unstable();
@@ -230,17 +216,12 @@ impl<'p> State<'p> {
         let lacks = |number: &&usize| seen.files_hit.binary_search(number).is_err();
         let lacking =
             self.search.needs_every_file().then(|| totals.searched.iter().find(lacks)).flatten();
+        let doubts = totals.doubts.iter().cloned().chain(seen.doubts.into_values());
         Findings {
             hit: seen.hit.map(|(_, location)| location),
             near: seen.near.map(|(_, near)| near),
             lacking: lacking.map(|number| files[*number].path.clone()),
-            doubts: totals
-                .doubts
-                .iter()
-                .cloned()
-                .chain(seen.doubts.into_values())
-                .take(MOST_DOUBTS)
-                .collect(),
+            doubts: doubts.take(MOST_DOUBTS).collect(),
             files_searched: totals.searched.len(),
         }
     }

@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Entry, Target, Tree, Walk};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::yaml::{Checked, Keys, NonEmpty};
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

@@ -62,13 +62,8 @@ struct Folder {
 
 impl Tree {
     pub(crate) fn new(root: &Path, own: Vec<PathBuf>) -> Self {
-        Self {
-            root: root.to_owned(),
-            own,
-            ignores: Ignores::new(root),
-            absences: OnceCell::new(),
-            listings: RefCell::default(),
-        }
+        let (absences, listings) = Default::default();
+        Self { root: root.to_owned(), own, ignores: Ignores::new(root), absences, listings }
     }
 
     /// Follows the links in a path, to its real place and kind. `None` means that it is not there.
@@ -135,10 +130,8 @@ impl Tree {
             io::Result::Ok(children.into())
         };
         let mut listings = self.listings.borrow_mut();
-        listings
-            .entry(folder.to_owned())
-            .or_insert_with(|| read().map_err(|error| error.to_string()))
-            .clone()
+        let listing = listings.entry(folder.to_owned());
+        listing.or_insert_with(|| read().map_err(|error| error.to_string())).clone()
     }
 }
 

@@ -11,8 +11,7 @@ use crate::base::text::{one_line, quoted};
 use crate::os::read_text;
 use crate::project::Project;
 use crate::rubric::{Item, Rubric, Units};
-use crate::verdict::Fraction;
-use crate::verdict::Objection;
+use crate::verdict::{Fraction, Objection};
 use crate::yaml::{Checked, Fault, Faults};
 
 /// Looking for the nearest passage reads the whole source.
@@ -77,11 +76,8 @@ impl Coverage {
         let (mut is_asked, mut found, mut hints) = (vec![false; total], Vec::new(), 0..MOST_HINTS);
         for (item, quote) in quotes(rubric) {
             let Some(quote_place) = taxonomy.find(quote) else {
-                faults.record(invented(
-                    item,
-                    quote,
-                    hints.next().and_then(|_| taxonomy.nearest(quote)),
-                ));
+                let nearest = hints.next().and_then(|_| taxonomy.nearest(quote));
+                faults.record(invented(item, quote, nearest));
                 continue;
             };
             quote_place.unit.iter().for_each(|unit| is_asked[*unit] = true);
@@ -109,18 +105,15 @@ impl Coverage {
     pub(crate) fn objection(&self) -> Option<Objection> {
         let minimum = self.min_coverage?;
         let needed = (minimum as usize * self.total).div_ceil(100);
-        (self.covered < needed).then(|| Objection {
-            id: "coverage".to_owned(),
-            outcome: "too-low",
-            summary: format!(
-                "items quote {} of the source's {} units, and a minimum of {minimum}% needs {needed}",
-                self.covered, self.total
-            ),
-            why: self.min_coverage_reason.clone().unwrap_or_default(),
-            how: "Add items that quote what nobody asked about; `rubric-audit challenge` lists it."
-                .to_owned(),
-            line: self.line,
-        })
+        let Self { covered, total, .. } = *self;
+        let summary = format!(
+            "items quote {covered} of the source's {total} units, and a minimum of {minimum}% needs {needed}"
+        );
+        let why = self.min_coverage_reason.as_deref().unwrap_or_default();
+        let how =
+            "Add items that quote what nobody asked about; `rubric-audit challenge` lists it.";
+        (covered < needed)
+            .then(|| Objection::new("coverage", "too-low", summary, why, how).at(self.line))
     }
 }
 

@@ -17,10 +17,8 @@ pub(super) struct Folded {
 impl Folded {
     pub(super) fn new(original: &str) -> Self {
         let mut folded = Self { text: String::new(), origins: Vec::new() };
-        let mut characters = original
-            .char_indices()
-            .flat_map(|(at, it)| fold(it).map(move |it| (at, it)))
-            .peekable();
+        let all = original.char_indices().flat_map(|(at, it)| fold(it).map(move |it| (at, it)));
+        let mut characters = all.peekable();
         while let Some((at, character)) = characters.next() {
             // Nobody can tell whether a hyphen at the end of a line belongs to its word.
             let joins_letters = character == '-'

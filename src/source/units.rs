@@ -56,12 +56,7 @@ pub(super) fn split(document: &Document, by: Units) -> Vec<Unit> {
         if CONTENTS.is_match(&text[heading.clone()]) {
             continue;
         }
-        let unit = |whole: Range<usize>, title, body| Unit {
-            whole,
-            title,
-            heading: heading.clone(),
-            body,
-        };
+        let unit = |whole, title, body| Unit { whole, title, heading: heading.clone(), body };
         match by {
             Units::Headings if heading.is_empty() || body(section).is_empty() => {}
             Units::Headings => units.push(unit(extent(section), heading.clone(), body(section))),
@@ -86,10 +81,8 @@ fn body(blocks: &[Block]) -> Vec<Range<usize>> {
 }
 
 fn extent(blocks: &[Block]) -> Range<usize> {
-    blocks
-        .first()
-        .zip(blocks.last())
-        .map_or(0..0, |(first, last)| first.range.start..last.range.end)
+    let ends = blocks.first().zip(blocks.last());
+    ends.map_or(0..0, |(first, last)| first.range.start..last.range.end)
 }
 
 fn is_requirement(sentence: &str) -> bool {

@@ -74,11 +74,8 @@ impl Outline {
             outline.add(constructs, top);
             let extension = path.extension().unwrap_or_default();
             if language.declaration_extensions.iter().any(|it| *it == extension) {
-                outline
-                    .occurrences
-                    .values_mut()
-                    .flatten()
-                    .for_each(|it| it.role = Role::Declaration);
+                let all = outline.occurrences.values_mut().flatten();
+                all.for_each(|it| it.role = Role::Declaration);
                 outline.functions.clear();
             }
             Ok(outline)

@@ -9,6 +9,12 @@ use super::{Outcome, Verdict};
 use crate::base::text::one_line;
 use crate::search::Location;
 
+const HOW_TO_MEASURE: &str =
+    "Remove what kept the probe from looking: an unmeasured item never passes.";
+const HOW_TO_REOPEN: &str = "Undo the change, or have the rubric's owner make this gap a claim.";
+const HOW_TO_IMPLEMENT: &str =
+    "Change the code until the claim is true, and leave the check as it is.";
+
 /// Something other than an item that blocks the gate: too little coverage, a withdrawn question,
 /// a review that is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -29,7 +35,11 @@ pub(crate) struct Objection {
 }
 
 impl Objection {
-    /// An objection that is about no line of the rubric.
+    /// The same objection, about this line of the rubric.
+    pub(crate) fn at(self, line: usize) -> Self {
+        Self { line, ..self }
+    }
+
     pub(crate) fn new(
         id: &str,
         outcome: &'static str,
@@ -65,18 +75,9 @@ impl<'r> Blocker<'r> {
         let id = shlex::try_quote(&item.id).unwrap_or(item.id.as_str().into());
         let details = format!("`rubric-audit explain {id}` has the details.");
         let (error, how) = match outcome {
-            Outcome::Unmeasured => (
-                "could not look",
-                "Remove what kept the probe from looking: an unmeasured item never passes.",
-            ),
-            Outcome::GapClosed => (
-                "the gap has closed",
-                "Undo the change, or have the rubric's owner make this gap a claim.",
-            ),
-            _ => (
-                "missing",
-                "Change the code until the claim is true, and leave the check as it is.",
-            ),
+            Outcome::Unmeasured => ("could not look", HOW_TO_MEASURE),
+            Outcome::GapClosed => ("the gap has closed", HOW_TO_REOPEN),
+            _ => ("missing", HOW_TO_IMPLEMENT),
         };
         let rule = if item.expect.is_claim() {
             "The rubric claims"
@@ -116,10 +117,8 @@ impl<'r> Blocker<'r> {
             [("why", Some(&*self.why)), ("how", Some(&*self.how)), ("rationale", self.rationale)];
         let labelled =
             labelled.into_iter().filter_map(|(label, words)| Some(format!("{label}: {}", words?)));
-        let lines = [self.error.clone()]
-            .into_iter()
-            .chain(labelled)
-            .chain(self.output.lines().map(|line| format!("│ {line}")));
+        let output = self.output.lines().map(|line| format!("│ {line}"));
+        let lines = [self.error.clone()].into_iter().chain(labelled).chain(output);
         lines.map(|line| one_line(&line).into_owned()).collect::<Vec<_>>().join("\n")
     }
 

@@ -31,14 +31,8 @@ impl<'a> Keys<'a> {
             let message = format!("expected {owner}, found {}", node.describe());
             faults.add(node.span, message, "write it as `key: value` pairs")
         })?;
-        let keys = Self {
-            faults,
-            node,
-            entries,
-            owner: RefCell::new(owner.to_owned()),
-            asked: RefCell::default(),
-            abandoned: Cell::new(false),
-        };
+        let (owner, (asked, abandoned)) = (RefCell::new(owner.to_owned()), Default::default());
+        let keys = Self { faults, node, entries, owner, asked, abandoned };
         let value = read(&keys);
         if !keys.abandoned.get() {
             keys.refuse_the_rest();

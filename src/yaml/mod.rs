@@ -15,4 +15,4 @@ pub(crate) use keys::Keys;
 pub(crate) use node::{Content, Node, Shape, Span, Style, Tag};
 pub(crate) use strict::parse;
 pub(crate) use tree::{Problem, Rules, parse_documents};
-pub(crate) use values::{FromYaml, Label, Located, NonEmpty, keyword, list, root_path};
+pub(crate) use values::{FromYaml, Label, Located, NonEmpty, keyword, keywords, list, root_path};

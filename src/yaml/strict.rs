@@ -67,10 +67,8 @@ fn fault(text: &str, span: Span, problem: Problem) -> Fault {
 fn syntax_fault(text: &str, offset: usize, why: String) -> Fault {
     let at = text.floor_char_boundary(offset);
     let line_end = text[at..].find('\n').map_or(text.len(), |length| at + length);
-    let hard_space = text[..line_end]
-        .rfind(":\u{A0}")
-        .map(|colon| colon + 1)
-        .or(text[..line_end].rfind("\n\u{A0}").map(|end| end + 1));
+    let after = |mark: &str| text[..line_end].rfind(mark).map(|at| at + 1);
+    let hard_space = after(":\u{A0}").or(after("\n\u{A0}"));
     let (start, problem, help) = match hard_space {
         Some(at) => (at, "this is a no-break space (U+00A0)".to_owned(), "type an ordinary space"),
         None if text[at..].starts_with("```") => {
@@ -82,9 +80,6 @@ fn syntax_fault(text: &str, offset: usize, why: String) -> Fault {
             "indent with spaces, close each bracket, and put text that holds `: `, ` #` or a backslash in single quotes",
         ),
     };
-    Fault::new(
-        Span { start, end: text.ceil_char_boundary(start + 1) },
-        format!("not YAML: {problem}"),
-        help,
-    )
+    let span = Span { start, end: text.ceil_char_boundary(start + 1) };
+    Fault::new(span, format!("not YAML: {problem}"), help)
 }

@@ -172,3 +172,22 @@ pub(crate) fn root_path(written: &str, node: &Node, faults: &Faults) -> Checked<
         faults.add(node.span, message, "paths are relative to the root; `--root` moves it")
     })
 }
+
+/// Gives an enum the words that a rubric spells it with: `as_str`, and a reader.
+macro_rules! keywords {
+    ($name:ident { $($variant:ident => $word:literal),* $(,)? }) => {
+        impl $name {
+            #[allow(dead_code, reason = "some words are only read")]
+            pub(crate) fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+        }
+
+        impl $crate::yaml::FromYaml for $name {
+            fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
+                $crate::yaml::keyword(node, faults, key, &[$(($word, Self::$variant)),*])
+            }
+        }
+    };
+}
+pub(crate) use keywords;

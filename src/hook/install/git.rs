@@ -10,8 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{Call, from, shell_line};
 use crate::git::{self, Repository};
-use crate::os::links::real;
-use crate::os::{self, atomic};
+use crate::os::{self, atomic, links::real};
 
 /// A merge that makes a commit does not run `pre-commit`.
 pub(in crate::hook) const GIT_HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];

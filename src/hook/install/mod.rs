@@ -87,11 +87,8 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
     if !is_on_path() {
         lines.push(format!("warning: {PROGRAM} is not on PATH; until it is, the hook refuses"));
     }
-    lines.push(format!(
-        "\nStill to do: {}\n\n{}",
-        approval(harness),
-        instructions(&call, request)?
-    ));
+    let (step, instructions) = (approval(harness), instructions(&call, request)?);
+    lines.push(format!("\nStill to do: {step}\n\n{instructions}"));
     Ok(lines.join("\n"))
 }
 

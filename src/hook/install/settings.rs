@@ -100,10 +100,8 @@ pub(super) fn install(call: &Call) -> Result<PathBuf> {
         [(before, &of_tools), (after, &of_tools), (stop, &json!({"hooks": [handler]}))]
     {
         settings.add(event, group.clone()).with_context(|| {
-            format!(
-                "`hooks` in {} is not an object with a list under `{event}`",
-                from(root, &settings.file)
-            )
+            let name = from(root, &settings.file);
+            format!("`hooks` in {name} is not an object with a list under `{event}`")
         })?;
     }
     settings.save()

@@ -49,12 +49,8 @@ struct Reader<'a> {
 impl Effects {
     /// `aliases` are git's, by name.
     pub(super) fn of(script: &str, aliases: &BTreeMap<String, String>) -> Self {
-        let mut reader = Reader {
-            effects: Self::default(),
-            aliases,
-            unread: vec![script.into()],
-            folders: Vec::new(),
-        };
+        let (effects, folders) = Default::default();
+        let mut reader = Reader { effects, aliases, unread: vec![script.into()], folders };
         let mut settings = Vec::new();
         for _ in 0..MOST_SCRIPTS {
             let Some(text) = reader.unread.pop() else { break };

@@ -5,8 +5,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Ending;
-use crate::os::interrupt::uninterrupted;
-use crate::os::system;
+use crate::os::{interrupt::uninterrupted, system};
 
 /// The program's process id, or 0.
 static RUNNING: AtomicU32 = AtomicU32::new(0);

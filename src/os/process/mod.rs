@@ -74,12 +74,8 @@ pub(crate) trait Launcher {
             }
         });
         let every_line_was_read = lines.is_none_or(Lines::finish);
-        Finished {
-            ending: ending.unwrap_or_else(Ending::Failed),
-            every_line_was_read,
-            stdout,
-            stderr,
-        }
+        let ending = ending.unwrap_or_else(Ending::Failed);
+        Finished { ending, every_line_was_read, stdout, stderr }
     }
 }
 

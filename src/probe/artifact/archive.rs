@@ -8,8 +8,7 @@ use sha2::{Digest, Sha256};
 use tar::EntryType;
 use zip::ZipArchive;
 
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_ENTRIES: usize = 1_000_000;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::archive::{Content, Contents};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::git::{Blobs, FileKind, Repository, StoredFile};
 
 const MOST_SHOWN: usize = 5;
@@ -78,10 +77,7 @@ impl Release {
         differences.extend(archive.keys().filter(is_extra).map(|path| (path, "is extra")));
         if differences.is_empty() {
             return opaque.first().map_or(Ok(None), |file| {
-                Err(format!(
-                    "{} is a submodule, or a link to no single file; `compare` what lies beside it",
-                    quoted(&file.at_rev.to_string_lossy())
-                ))
+let name = quoted(&file.at_rev.to_string_lossy()); Err(format!("{name} is a submodule, or a link to no single file; `compare` what lies beside it"))
             });
         }
         let shown = differences.iter().take(MOST_SHOWN);

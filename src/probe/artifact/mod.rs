@@ -75,11 +75,8 @@ fn read_source(node: &Node, faults: &Faults) -> Checked<Template> {
     if !from.may_be_url() {
         if from.as_str().contains("://") {
             let message = "`from` is a URL, but neither `http` nor `https`";
-            return Err(faults.add(
-                node.span,
-                message,
-                "a file is named by its path from the root",
-            ));
+            let help = "a file is named by its path from the root";
+            return Err(faults.add(node.span, message, help));
         }
         crate::yaml::root_path(from.as_str(), node, faults)?;
     }
@@ -103,10 +100,8 @@ impl Direct for Artifact {
     fn observe(&self, cx: &Context<'_>) -> Observation {
         self.look(cx).unwrap_or_else(|why| {
             let why = self.redact(why, self.token_env.as_deref());
-            Observation::unknown(
-                Cause::Unreadable,
-                format!("could not check {}: {}", self.source(), one_line(&why)),
-            )
+            let summary = format!("could not check {}: {}", self.source(), one_line(&why));
+            Observation::unknown(Cause::Unreadable, summary)
         })
     }
 

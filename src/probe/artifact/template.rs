@@ -60,11 +60,8 @@ impl FromYaml for Template {
             template.0.split('$').skip(1).any(|it| it.starts_with(char::is_uppercase));
         if lacks_braces || !template.variables().all(is_variable) {
             let message = format!("`{key}` has a `$` that does not start a `${{NAME}}`");
-            return Err(faults.add(
-                node.span,
-                message,
-                "a variable is written `${NAME}`, in quotes",
-            ));
+            let help = "a variable is written `${NAME}`, in quotes";
+            return Err(faults.add(node.span, message, help));
         }
         Ok(template)
     }

@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use crate::base::text::{excerpt, nearest, quoted};
+use crate::base::text::{excerpt, nearest};
 use crate::base::timeout::Timeout;
 use crate::os::path_of;
 use crate::os::process::{self, Ending, last_lines};
+use crate::probe::Context;
 use crate::probe::testing::{Attempt, Rerun, Runner, TestRecord, TestResult};
-use crate::probe::{Cause, Context};
 use crate::search::Location;
 
 const FAILURE_EXIT_CODE: i32 = 101;
@@ -42,11 +42,8 @@ impl Binary {
                 let (name, value) = field.split_at(memchr::memchr(b'=', field)?);
                 Some((path_of(name).into(), path_of(&value[1..]).into()))
             };
-            binaries.push(Self {
-                folder,
-                program,
-                environment: fields.filter_map(variable).collect(),
-            });
+            let environment = fields.filter_map(variable).collect();
+            binaries.push(Self { folder, program, environment });
         }
         binaries.sort();
         Ok(binaries)
@@ -75,16 +72,10 @@ impl Binary {
                 );
             });
             if !matches!(finished.ending, Ending::Exited(0)) {
-                let why = format!(
-                    "was not found, and a test binary {} when asked for its tests",
-                    finished.ending
-                );
-                return Err(Box::new(TestRecord::broken(
-                    "",
-                    &finished.ending,
-                    why,
-                    finished.output(),
-                )));
+                let ending = &finished.ending;
+                let why =
+                    format!("was not found, and a test binary {ending} when asked for its tests");
+                return Err(Box::new(TestRecord::broken("", ending, why, finished.output())));
             }
             if tests.is_empty() {
                 break;
@@ -119,12 +110,7 @@ impl<'s> Suite<'s> {
         let names = || self.binaries.iter().flat_map(|(_, tests)| tests.keys().map(String::as_str));
         let same = names().find(|name| name.rsplit("::").next() == node.rsplit("::").next());
         match same.or_else(|| nearest(node, names())) {
-            Some(name) => Some(TestRecord::broken(
-                node,
-                Cause::NoSuchTest,
-                format!("is not a test; did you mean {}?", quoted(name)),
-                String::new(),
-            )),
+            Some(name) => Some(TestRecord::misspelled(node, name)),
             None => {
                 self.unlisted.clone().map(|record| TestRecord { name: node.to_owned(), ..record })
             }
@@ -140,19 +126,14 @@ impl<'s> Suite<'s> {
         let finished =
             self.cx.launcher.run_reading(command, self.timeout, &mut |line| transcript.take(line));
         if transcript.is_borne_out_by(&finished.ending) {
-            return names
-                .iter()
-                .map(|name| transcript.record(name, binary, self.cx.root()))
-                .collect();
+            return names.iter().map(|it| transcript.record(it, binary, self.cx.root())).collect();
         }
         if names.len() > 1 && !matches!(finished.ending, Ending::TimedOut(_)) {
             return names.iter().flat_map(|name| self.run_tests(binary, &[name])).collect();
         }
         let why = format!("gave no result: its process {}", finished.ending);
-        names
-            .iter()
-            .map(|name| TestRecord::broken(name, &finished.ending, &why, finished.output()))
-            .collect()
+        let (ending, output) = (&finished.ending, finished.output());
+        names.iter().map(|it| TestRecord::broken(it, ending, &why, output.clone())).collect()
     }
 }
 
@@ -177,12 +158,10 @@ impl Runner for Suite<'_> {
                 records.extend(selected.into_iter().map(|(name, _)| record(name)));
             }
         }
-        let attempt = |(node, records): (&&str, Vec<TestRecord>)| {
+        let attempt = |(node, mut records): (&&str, Vec<TestRecord>)| {
             if records.is_empty() {
-                return Attempt {
-                    records: Vec::from_iter(self.why_not_found(node)),
-                    rerun: Rerun::No,
-                };
+                records.extend(self.why_not_found(node));
+                return Attempt { records, rerun: Rerun::No };
             }
             Attempt::rerun_if_broken(records)
         };
@@ -240,10 +219,8 @@ impl Transcript<'_> {
     fn is_borne_out_by(&self, ending: &Ending) -> bool {
         let failed = self.failures.len();
         let (word, code) = if failed == 0 { ("ok", 0) } else { ("FAILED", FAILURE_EXIT_CODE) };
-        let counts = format!(
-            "test result: {word}. {} passed; {failed} failed; 0 ignored;",
-            self.asked.len() - failed
-        );
+        let passed = self.asked.len() - failed;
+        let counts = format!("test result: {word}. {passed} passed; {failed} failed; 0 ignored;");
         matches!(ending, Ending::Exited(exit) if *exit == code)
             && self.last_line.starts_with(&counts)
     }
@@ -258,18 +235,11 @@ impl Transcript<'_> {
         let location = lines.iter().rev().find_map(|line| {
             let (_, place) = line.strip_suffix(':')?.split_once(" panicked at ")?;
             let (file, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
-            let file = binary
-                .folder
-                .ancestors()
-                .map(|folder| folder.join(file))
-                .find(|it| it.is_file())?;
+            let file = binary.folder.ancestors().map(|up| up.join(file)).find(|it| it.is_file())?;
             Location::quote(root, &file, line.parse().ok()?)
         });
-        TestRecord {
-            output: last_lines(&lines.join("\n")),
-            location,
-            ..TestRecord::new(name, TestResult::Failed)
-        }
+        let output = last_lines(&lines.join("\n"));
+        TestRecord { name: name.to_owned(), result: TestResult::Failed, output, location }
     }
 }
 

@@ -67,13 +67,7 @@ impl TestProbe for CargoTest {
     }
 
     fn batch_key(&self, cx: &Context<'_>) -> String {
-        format!(
-            "{} {:?} {:?} {:?}",
-            self.execution.key(cx),
-            self.package,
-            self.target,
-            self.features
-        )
+        format!("{:?}", (self.execution.key(cx), &self.package, &self.target, &self.features))
     }
 
     fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
@@ -118,11 +112,10 @@ impl CargoTest {
         };
         let packages = match &self.package {
             Some(package) => Some(format!("--package={package}")),
-            None => self
-                .execution
-                .folder(cx)
-                .is_ok_and(|it| is_workspace(&it))
-                .then(|| "--workspace".to_owned()),
+            None if self.execution.folder(cx).is_ok_and(|it| is_workspace(&it)) => {
+                Some("--workspace".to_owned())
+            }
+            None => None,
         };
         let features = self.features.iter().map(|feature| format!("--features={feature}"));
         packages.into_iter().chain(features).collect()
@@ -140,10 +133,8 @@ impl CargoTest {
         let is_chosen = |package: &Value| {
             self.package.as_ref().is_none_or(|chosen| package["name"] == **chosen)
         };
-        let targets = all(&metadata["packages"])
-            .into_iter()
-            .filter(is_chosen)
-            .flat_map(|package| all(&package["targets"]));
+        let packages = all(&metadata["packages"]).into_iter().filter(is_chosen);
+        let targets = packages.flat_map(|package| all(&package["targets"]));
         let flag = |target: Value| match target["kind"][0].as_str() {
             Some(kind @ ("test" | "bin" | "example" | "bench")) => format!("--{kind}={name}"),
             _ => "--lib".to_owned(),
@@ -153,11 +144,8 @@ impl CargoTest {
         flags.sort();
         flags.dedup();
         if flags.is_empty() {
-            return Err(format!(
-                "cargo knows no target {}; `target` is `lib` or a target's name",
-                quoted(name)
-            )
-            .into());
+            let name = quoted(name);
+            Err(format!("cargo knows no target {name}; `target` is `lib` or a target's name"))?;
         }
         Ok(flags)
     }
@@ -180,10 +168,8 @@ fn succeeded(subject: &str, finished: &Finished) -> Result<(), Obstacle> {
         ending => {
             let cause =
                 if let Ending::Exited(_) = ending { Cause::NotBuilt } else { ending.into() };
-            Err(Obstacle(
-                cause,
-                Details::from(format!("{subject} {ending}")).with_output(finished.output()),
-            ))
+            let summary = format!("{subject} {ending}");
+            Err(Obstacle(cause, Details::from(summary).with_output(finished.output())))
         }
     }
 }

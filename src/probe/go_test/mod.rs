@@ -10,8 +10,7 @@ use serde::Serialize;
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::os::process::{self, Ending};
 use crate::yaml::{Checked, Keys};
 use events::{Events, Log};
@@ -158,9 +157,6 @@ pub(super) fn fuzz(
 ) -> Option<Attempt> {
     let mut events = Events::default();
     text.lines().for_each(|line| events.take(line));
-    Some(events::Log { events, finished, folder: None }.attempt(
-        "./a::TestA",
-        &["TestA".to_owned()],
-        root,
-    ))
+    let log = Log { events, finished, folder: None };
+    Some(log.attempt("./a::TestA", &["TestA".to_owned()], root))
 }

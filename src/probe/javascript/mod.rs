@@ -15,18 +15,11 @@ use std::{fs, io};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(super) use jest::Jest;
-pub(super) use node_test::NodeTest;
-pub(super) use vitest::Vitest;
-
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
-use super::{Context, Obstacle};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
-use crate::os::TempFolder;
-use crate::os::process::Ending;
-use crate::os::read_text;
+use super::{Context, Kind, Method, Nesting, Obstacle};
+use crate::base::{path::RootPath, text::quoted};
+use crate::os::{TempFolder, process::Ending, read_text};
 use crate::yaml::{Checked, Keys};
 use log::Log;
 
@@ -59,6 +52,43 @@ struct Tests {
     tool: &'static Tool,
 }
 
+/// Declares the probe type of each runner. They differ only in their [`Tool`].
+macro_rules! runners {
+    ($($(#[$doc:meta])* $name:ident => $tool:path,)*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Serialize, JsonSchema)]
+        #[schemars(inline)]
+        pub(crate) struct $name {
+            #[serde(flatten)]
+            tests: Tests,
+        }
+
+        impl Kind for $name {
+            fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
+                let (selection, execution) = (Selection::read_with_file(keys), Execution::read(keys));
+                Ok(Self { tests: Tests { selection: selection?, execution, tool: &$tool } })
+            }
+
+            fn method(&self) -> Method<'_> {
+                Method::Test(&self.tests)
+            }
+
+            fn named_paths(&self) -> Vec<RootPath> {
+                self.tests.execution.readings(&[split_node(&self.tests.selection.node).0])
+            }
+        }
+    )*};
+}
+
+runners! {
+    /// Found when the tests of `FILE[::NAME]` ran under jest and passed.
+    Jest => jest::TOOL,
+    /// Found when the tests of `FILE[::NAME]` ran under vitest and passed.
+    Vitest => vitest::TOOL,
+    /// Found when the tests of `FILE[::NAME]` ran under `node:test` and passed.
+    NodeTest => node_test::TOOL,
+}
+
 /// A node whose file exists.
 struct Wanted<'n> {
     node: &'n str,
@@ -68,15 +98,6 @@ struct Wanted<'n> {
 }
 
 impl Tests {
-    fn read(keys: &Keys<'_>, tool: &'static Tool) -> Checked<Self> {
-        let (selection, execution) = (Selection::read_with_file(keys), Execution::read(keys));
-        Ok(Self { selection: selection?, execution, tool })
-    }
-
-    fn named_paths(&self) -> Vec<RootPath> {
-        self.execution.readings(&[split_node(&self.selection.node).0])
-    }
-
     fn find<'n>(&self, node: &'n str, cx: &Context<'_>) -> Result<Wanted<'n>, String> {
         let (written, name) = split_node(node);
         let file = node_file(node, &self.execution, cx)?.canonicalize();

@@ -1,14 +1,8 @@
 //! The `node-test` probe.
 
-use schemars::JsonSchema;
-use serde::Serialize;
+use super::{Log, Session, Tool, Wanted};
 
-use super::{Log, Session, Tests, Tool, Wanted};
-use crate::base::path::RootPath;
-use crate::probe::{Kind, Method, Nesting};
-use crate::yaml::{Checked, Keys};
-
-const NODE: Tool = Tool {
+pub(super) const TOOL: Tool = Tool {
     program: "node",
     remedy: "install Node.js 20 or later",
     by_hand: &["--test"],
@@ -16,28 +10,6 @@ const NODE: Tool = Tool {
     run,
     shares_files: false,
 };
-
-/// Found when the tests of `FILE[::NAME]` ran under `node:test` and passed.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub(crate) struct NodeTest {
-    #[serde(flatten)]
-    tests: Tests,
-}
-
-impl Kind for NodeTest {
-    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
-        Ok(Self { tests: Tests::read(keys, &NODE)? })
-    }
-
-    fn method(&self) -> Method<'_> {
-        Method::Test(&self.tests)
-    }
-
-    fn named_paths(&self) -> Vec<RootPath> {
-        self.tests.named_paths()
-    }
-}
 
 /// Node 20 filters by one title at a time, and a name does not say where its titles part. A test
 /// that runs alone is sought by each end of its name and then, as a subtest of a test is reached

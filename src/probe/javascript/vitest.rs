@@ -1,14 +1,8 @@
 //! The `vitest` probe.
 
-use schemars::JsonSchema;
-use serde::Serialize;
+use super::{Log, Session, Tool, Wanted, selecting};
 
-use super::{Log, Session, Tests, Tool, Wanted, selecting};
-use crate::base::path::RootPath;
-use crate::probe::{Kind, Method, Nesting};
-use crate::yaml::{Checked, Keys};
-
-const VITEST: Tool = Tool {
+pub(super) const TOOL: Tool = Tool {
     program: "vitest",
     remedy: "install the project's packages, or set `cwd` to the folder that has them",
     by_hand: &["run"],
@@ -16,28 +10,6 @@ const VITEST: Tool = Tool {
     run,
     shares_files: true,
 };
-
-/// Found when the tests of `FILE[::NAME]` ran under vitest and passed.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub(crate) struct Vitest {
-    #[serde(flatten)]
-    tests: Tests,
-}
-
-impl Kind for Vitest {
-    fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
-        Ok(Self { tests: Tests::read(keys, &VITEST)? })
-    }
-
-    fn method(&self) -> Method<'_> {
-        Method::Test(&self.tests)
-    }
-
-    fn named_paths(&self) -> Vec<RootPath> {
-        self.tests.named_paths()
-    }
-}
 
 fn run(session: &Session<'_>, wanted: &[Wanted<'_>]) -> Result<Log, String> {
     session.start(|vitest, reporter| {

@@ -11,9 +11,7 @@ use super::execution::{CommandLine, Execution};
 use super::testing::{Attempt, Rerun, Runner, Selection, TestProbe};
 use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
 use crate::base::path::RootPath;
-use crate::os::TempFolder;
-use crate::os::process::Ending;
-use crate::os::read_text;
+use crate::os::{TempFolder, process::Ending, read_text};
 use crate::yaml::{Checked, Keys};
 use report::JunitReport;
 
@@ -93,10 +91,8 @@ impl TestProbe for Junit {
             }
         })?;
         let report = JunitReport::parse(&text).map_err(|why| {
-            refusal(
-                Cause::Unreadable,
-                &format!(", but its report is not JUnit XML ({why}); check what it writes"),
-            )
+            let but = format!(", but its report is not JUnit XML ({why}); check what it writes");
+            refusal(Cause::Unreadable, &but)
         })?;
         Ok(Box::new(report))
     }

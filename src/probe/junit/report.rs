@@ -136,12 +136,8 @@ impl JunitReport {
         };
         let spoiled = self.cases.iter().find(spoils_selected).map(|case| {
             let output = case.remarks.first().map(|remark| last_lines(&remark.output));
-            TestRecord::broken(
-                node,
-                Cause::SetUp,
-                "is in a class that has an error",
-                output.unwrap_or_default(),
-            )
+            let why = "is in a class that has an error";
+            TestRecord::broken(node, Cause::SetUp, why, output.unwrap_or_default())
         });
         selected.iter().map(|case| case.record()).chain(spoiled).collect()
     }
@@ -202,11 +198,8 @@ impl Open {
             "testsuites" | "testsuite" => {
                 let counts = |key| attributes.get(key).parse().is_ok_and(|count: u64| count > 0);
                 let declares_trouble = counts("failures") || counts("errors");
-                return Ok(Self::Suite {
-                    first_case: cases,
-                    declares_trouble,
-                    remarks: Vec::new(),
-                });
+                let (first_case, remarks) = (cases, Vec::new());
+                return Ok(Self::Suite { first_case, declares_trouble, remarks });
             }
             other if around.is_empty() => {
                 return Err(format!("it starts with {}, not `testsuite`", quoted(other)));

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::base::text::quoted;
 use crate::os::process::{Ending, Finished, last_lines};
 use crate::probe::Cause;
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult};
@@ -114,13 +113,7 @@ impl Log {
             records.push((TestRecord::broken(node, ending, why, output()), Rerun::WithTheRest));
         }
         if let Some(name) = similar.as_ref().filter(|_| records.is_empty()) {
-            let why = format!("is not a test; did you mean {}?", quoted(name));
-            return Attempt::settled(TestRecord::broken(
-                node,
-                Cause::NoSuchTest,
-                why,
-                String::new(),
-            ));
+            return Attempt::settled(TestRecord::misspelled(node, name));
         }
         // The test that stopped the run says more than those that it kept from running.
         records.sort_by_key(|(_, rerun)| *rerun == Rerun::WithTheRest);
@@ -130,10 +123,8 @@ impl Log {
 
     fn record(&self, name: &str, test: &Test, root: &Path) -> (TestRecord, Rerun) {
         // A parameter's id may hold a time or an absolute path.
-        let name = name
-            .find("::")
-            .and_then(|at| Some(&name[..at + name[at..].find('[')?]))
-            .unwrap_or(name);
+        let bare = name.find("::").and_then(|at| Some(&name[..at + name[at..].find('[')?]));
+        let name = bare.unwrap_or(name);
         let stopped = |what: &str, rerun| {
             let why = format!("{what}: pytest {}", self.finished.ending);
             (TestRecord::broken(name, &self.finished.ending, why, self.finished.output()), rerun)
@@ -204,14 +195,7 @@ impl Problem {
         };
         let place = self.place.as_ref().filter(|_| self.kind == ProblemKind::Failed);
         let location = place.and_then(|(file, line)| Location::quote(root, file, *line));
-        (
-            TestRecord {
-                name: name.to_owned(),
-                result,
-                output: last_lines(&self.output),
-                location,
-            },
-            rerun,
-        )
+        let output = last_lines(&self.output);
+        (TestRecord { name: name.to_owned(), result, output, location }, rerun)
     }
 }

@@ -78,10 +78,8 @@ impl TestProbe for Pytest {
     }
 
     fn by_hand(&self, cx: &Context<'_>) -> String {
-        let (file, name) = (
-            file_by_hand(&self.selection.node, &self.execution, cx),
-            split_node(&self.selection.node).1,
-        );
+        let file = file_by_hand(&self.selection.node, &self.execution, cx);
+        let name = split_node(&self.selection.node).1;
         let node = name.map_or_else(|| file.clone(), |name| format!("{file}::{name}"));
         self.execution.by_hand([&self.execution.near(&python(cx), cx), "-m", "pytest", &node])
     }
@@ -168,10 +166,8 @@ impl Session<'_> {
         fs::write(temp.path().join("request.json"), request.to_string())?;
         fs::write(temp.path().join("log.jsonl"), "")?;
         // pytest rewrites the module that `-p` names, which is slow, but not what that imports.
-        fs::write(
-            temp.path().join(format!("{PLUGIN}.py")),
-            format!("from {PLUGIN}_body import pytest_addoption, pytest_configure"),
-        )?;
+        let import = format!("from {PLUGIN}_body import pytest_addoption, pytest_configure");
+        fs::write(temp.path().join(format!("{PLUGIN}.py")), import)?;
         fs::write(temp.path().join(format!("{PLUGIN}_body.py")), include_str!("plugin.py"))?;
         Ok(temp)
     }

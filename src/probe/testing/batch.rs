@@ -6,22 +6,22 @@ use super::record::conclude;
 use super::{Runner, TestProbe, TestRecord, TestResult};
 use crate::probe::{Cause, Context, Observation, Obstacle};
 
-pub(in crate::probe) struct Member<'p> {
-    pub(in crate::probe) probe: &'p dyn TestProbe,
+pub(crate) struct Member<'p> {
+    pub(crate) probe: &'p dyn TestProbe,
     /// A failure would make an item green, so it counts only if it happens alone too.
-    pub(in crate::probe) confirm_failure: bool,
+    pub(crate) confirm_failure: bool,
 }
 
 /// What one run says about one node. When the node ran alone, it is final.
 #[derive(Clone)]
-pub(in crate::probe) struct Attempt {
-    pub(in crate::probe) records: Vec<TestRecord>,
-    pub(in crate::probe) rerun: Rerun,
+pub(crate) struct Attempt {
+    pub(crate) records: Vec<TestRecord>,
+    pub(crate) rerun: Rerun,
 }
 
 /// Whether a node must run again before its records count. The most cautious comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::probe) enum Rerun {
+pub(crate) enum Rerun {
     No,
     /// The process ended before it reached the node.
     WithTheRest,
@@ -30,20 +30,16 @@ pub(in crate::probe) enum Rerun {
 }
 
 impl Attempt {
-    pub(in crate::probe) fn could_not_run(node: &str, why: &str) -> Self {
-        Self::settled(TestRecord::broken(
-            node,
-            Cause::NotStarted,
-            format!("could not run: {why}"),
-            String::new(),
-        ))
+    pub(crate) fn could_not_run(node: &str, why: &str) -> Self {
+        let why = format!("could not run: {why}");
+        Self::settled(TestRecord::broken(node, Cause::NotStarted, why, String::new()))
     }
 
-    pub(in crate::probe) fn settled(record: TestRecord) -> Self {
+    pub(crate) fn settled(record: TestRecord) -> Self {
         Self { records: vec![record], rerun: Rerun::No }
     }
 
-    pub(in crate::probe) fn rerun_if_broken(records: Vec<TestRecord>) -> Self {
+    pub(crate) fn rerun_if_broken(records: Vec<TestRecord>) -> Self {
         let is_broken =
             records.iter().any(|record| matches!(record.result, TestResult::Broken(..)));
         Self { records, rerun: if is_broken { Rerun::Alone } else { Rerun::No } }
@@ -51,7 +47,7 @@ impl Attempt {
 }
 
 /// One observation for each member. They share a runner and its configuration.
-pub(in crate::probe) fn observe(members: &[Member<'_>], cx: &Context<'_>) -> Vec<Observation> {
+pub(crate) fn observe(members: &[Member<'_>], cx: &Context<'_>) -> Vec<Observation> {
     let runner = match members.first().map(|first| first.probe.prepare(cx)) {
         Some(Ok(runner)) => runner,
         Some(Err(Obstacle(cause, why))) => {

@@ -13,8 +13,7 @@ pub(super) use record::{TestRecord, TestResult};
 
 use super::execution::Execution;
 use super::{Context, Obstacle};
-use crate::base::path::RootPath;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::yaml::{Checked, FromYaml, Keys};
 
 pub(super) trait TestProbe {

@@ -6,7 +6,7 @@ use crate::probe::{Cause, Details, Observation};
 use crate::search::Location;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::probe) enum TestResult {
+pub(crate) enum TestResult {
     /// It ran and passed, even if it was expected to fail.
     Passed,
     /// It ran and failed, even if it was expected to.
@@ -17,26 +17,32 @@ pub(in crate::probe) enum TestResult {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::probe) struct TestRecord {
-    pub(in crate::probe) name: String,
-    pub(in crate::probe) result: TestResult,
+pub(crate) struct TestRecord {
+    pub(crate) name: String,
+    pub(crate) result: TestResult,
     /// The runner's own words: the assertion, the error, the reason for a skip.
-    pub(in crate::probe) output: String,
-    pub(in crate::probe) location: Option<Location>,
+    pub(crate) output: String,
+    pub(crate) location: Option<Location>,
 }
 
 impl TestRecord {
-    pub(in crate::probe) fn new(name: &str, result: TestResult) -> Self {
+    pub(crate) fn new(name: &str, result: TestResult) -> Self {
         Self { name: name.to_owned(), result, output: String::new(), location: None }
     }
 
-    pub(in crate::probe) fn broken(
+    pub(crate) fn broken(
         name: &str,
         cause: impl Into<Cause>,
         why: impl Into<String>,
         output: String,
     ) -> Self {
         Self { output, ..Self::new(name, TestResult::Broken(cause.into(), why.into())) }
+    }
+
+    /// There is no such test, but there is one with a name like it.
+    pub(crate) fn misspelled(name: &str, meant: &str) -> Self {
+        let why = format!("is not a test; did you mean {}?", quoted(meant));
+        Self::broken(name, Cause::NoSuchTest, why, String::new())
     }
 
     fn details(&self, what: &str) -> Details {

@@ -23,8 +23,7 @@ pub(crate) struct Reviews {
 }
 
 /// Where one review stands.
-#[derive(Debug, Serialize, JsonSchema)]
-
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub(crate) struct ReviewResult {
     pub(crate) id: String,
     question: String,
@@ -45,12 +44,13 @@ pub(crate) struct ReviewResult {
 }
 
 /// Only `accept` passes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum ReviewVerdict {
     Accept,
     Revise,
     Block,
+    #[default]
     Unmeasured,
 }
 
@@ -60,12 +60,8 @@ impl Reviews {
         rubric: &Rubric,
         reviews: impl IntoIterator<Item = &'r Review>,
     ) -> Self {
-        Self {
-            reviews: reviews
-                .into_iter()
-                .map(|review| ReviewResult::of(project, rubric, review))
-                .collect(),
-        }
+        let reviews = reviews.into_iter().map(|review| ReviewResult::of(project, rubric, review));
+        Self { reviews: reviews.collect() }
     }
 
     pub(crate) fn objections(&self) -> Vec<Objection> {
@@ -78,17 +74,13 @@ impl ReviewResult {
         let stored = Signed::load(project, review)
             .and_then(|signed| signed.context("nobody has reviewed this yet"));
         let result = stored.and_then(|signed| Self::by(&signed, project, rubric, review));
+        let (id, question, line) = (review.id.clone(), review.question.clone(), review.line);
         result.unwrap_or_else(|why| Self {
-            id: review.id.clone(),
-            question: review.question.clone(),
-            verdict: ReviewVerdict::Unmeasured,
-            score: None,
-            reviewer: None,
-            model_labelled: false,
-            citations: Vec::new(),
-            note: None,
+            id,
+            question,
             summary: format!("{why:#}"),
-            line: review.line,
+            line,
+            ..Self::default()
         })
     }
 
@@ -138,14 +130,12 @@ impl ReviewResult {
             ReviewVerdict::Unmeasured => "Ask",
             ReviewVerdict::Revise | ReviewVerdict::Block => "Fix what was cited, then ask",
         };
-        Some(Objection {
-            id: self.id.clone(),
-            outcome: self.verdict.as_str(),
-            summary: self.summary.clone(),
-            why: format!("Someone who did not do the work must accept it: {}", self.question),
-            how: format!("{first} a reviewer to run `rubric-audit review {id}`."),
-            line: self.line,
-        })
+        let why = format!("Someone who did not do the work must accept it: {}", self.question);
+        let how = format!("{first} a reviewer to run `rubric-audit review {id}`.");
+        Some(
+            Objection::new(&self.id, self.verdict.as_str(), self.summary.clone(), &why, &how)
+                .at(self.line),
+        )
     }
 }
 
