@@ -28,6 +28,12 @@ pub(crate) fn store(subject: &Subject, name: &str, settings: &Settings) -> Resul
         bail!("{} already exists, and an archive is never replaced", project.name_of(taken));
     }
     let commit = clean_commit(&project.root)?;
+    if let Some(ignored) = [&copy, &record].into_iter().find(|it| is_ignored(&project.root, it)) {
+        let name = project.name_of(ignored);
+        bail!(
+            "git ignores {name}, so no clone could replay it; `git check-ignore -v {name}` shows the rule to change"
+        );
+    }
     let bytes = fs::read(&project.rubric).context("cannot read the rubric")?;
     let is_as_loaded = decode(&bytes) == subject.rubric.text;
     ensure!(is_as_loaded, "{} changed while it was being read", subject.rubric.name);
@@ -57,6 +63,11 @@ fn record_of(subject: &Subject, commit: String, report: &Report) -> Archive {
             .map(|it| RecordedItem { id: it.id().to_owned(), outcome: it.outcome().into() })
             .collect(),
     }
+}
+
+/// Git answers "no" with a failure, as it does for a place outside the checkout.
+fn is_ignored(root: &Path, file: &Path) -> bool {
+    git::output(git::command(root).args(["check-ignore", "--quiet", "--"]).arg(file)).is_ok()
 }
 
 /// The commit that is checked out, if the working tree is that and nothing else.

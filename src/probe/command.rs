@@ -54,8 +54,11 @@ impl Kind for Command {
         self.execution.readings(&self.run.possible_paths())
     }
 
-    fn notes(&self, _: &Context<'_>) -> Vec<Note> {
-        vec![Note::counted("run it by hand", [self.execution.by_hand(self.run.words())])]
+    fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
+        vec![Note::counted(
+            "run it by hand",
+            [cx.defaults.by_hand(&self.execution.by_hand(self.run.words()))],
+        )]
     }
 }
 

@@ -19,18 +19,29 @@ pub(crate) struct Defaults {
     timeout: Option<Timeout>,
     /// The interpreter for pytest: a name on PATH, or a path from the root.
     pub(super) python: Option<String>,
+    /// Variables to add to the environment of every probe. A probe's own `env` wins.
+    #[serde(default)]
+    env: BTreeMap<String, String>,
 }
 
 impl Defaults {
     pub(crate) fn timeout(&self) -> Timeout {
         self.timeout.unwrap_or_default()
     }
+
+    /// A probe's shell line, with these variables set first.
+    pub(super) fn by_hand(&self, line: &str) -> String {
+        let exports =
+            self.env.iter().map(|(name, value)| format!("export {name}={}; ", shell_word(value)));
+        exports.collect::<String>() + line
+    }
 }
 
 impl FromYaml for Defaults {
     fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
         Keys::read(node, faults, "`defaults`", |keys| {
-            Ok(Self { timeout: keys.optional("timeout"), python: keys.optional("python") })
+            let (timeout, python) = (keys.optional("timeout"), keys.optional("python"));
+            Ok(Self { timeout, python, env: keys.or_default("env") })
         })
     }
 }
@@ -59,8 +70,12 @@ impl Execution {
     }
 
     /// A variable as a process of the probe would see it.
-    pub(super) fn variable(&self, name: &str) -> Option<String> {
-        self.env.get(name).cloned().or_else(|| std::env::var(name).ok())
+    pub(super) fn variable(&self, name: &str, cx: &Context<'_>) -> Option<String> {
+        self.env
+            .get(name)
+            .or(cx.defaults.env.get(name))
+            .cloned()
+            .or_else(|| std::env::var(name).ok())
     }
 
     /// The folder to run in, with no links in its path.
@@ -80,8 +95,7 @@ impl Execution {
         cx: &Context<'_>,
     ) -> Result<std::process::Command, String> {
         let (mut command, folder) = (process::command(program), self.folder(cx)?);
-        command.env("PWD", &folder).current_dir(folder).envs(&self.env);
-
+        command.env("PWD", &folder).current_dir(folder).envs(&cx.defaults.env).envs(&self.env);
         Ok(command)
     }
 

@@ -57,7 +57,7 @@ pub(crate) fn explain<'p>(
 fn annotate<'p>(probe: &'p Probe, cx: &Context<'_>) -> Explanation<'p> {
     let mut notes = probe.kind().notes(cx);
     if let Method::Test(test) = probe.kind().method() {
-        notes.push(Note::counted("run it by hand", [test.by_hand(cx)]));
+        notes.push(Note::counted("run it by hand", [cx.defaults.by_hand(&test.by_hand(cx))]));
     }
     notes.retain(|note| note.total > 0);
     let parts = probe.parts().iter().map(|part| annotate(part, cx)).collect();

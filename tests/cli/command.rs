@@ -101,3 +101,17 @@ fn markdown_leaves_out_what_a_process_printed() {
     lacks(&project.run(&[]).exits(0).out, &[root]);
     has(&project.run(&["--format", "text"]).exits(0).out, &[root]);
 }
+
+#[test]
+fn the_default_environment_reaches_every_probe_and_a_probes_own_wins() {
+    let project = Project::new();
+    project.rubric_with(
+        "defaults: {env: {MODE: offline, TZ: UTC}}\n",
+        &[
+            item("a", "{type: command, run: 'test $MODE$TZ = offlineUTC'}", ""),
+            item("b", "{type: command, run: 'test $MODE$TZ = ownUTC', env: {MODE: own}}", ""),
+        ],
+    );
+    assert_eq!(project.outcomes(&[]), ["implemented"; 2]);
+    has(&project.run(&["explain", "b"]).out, &["export MODE=offline; export TZ=UTC; MODE=own sh"]);
+}

@@ -60,7 +60,9 @@ impl Kind for Artifact {
     }
 
     fn named_paths(&self) -> Vec<RootPath> {
-        let path = self.expand(&self.from).ok().filter(|from| !download::is_url(from));
+        // The rubric's `defaults` are not at hand here, so a variable may stand for anything.
+        let path =
+            self.from.expand(|_| Ok("*".to_owned())).ok().filter(|from| !download::is_url(from));
         self.execution.readings(path.as_slice())
     }
 
@@ -99,7 +101,7 @@ fn read_pairs(node: &Node, faults: &Faults) -> Checked<BTreeMap<Template, Templa
 impl Direct for Artifact {
     fn observe(&self, cx: &Context<'_>) -> Observation {
         self.look(cx).unwrap_or_else(|why| {
-            let why = self.redact(why, self.token_env.as_deref());
+            let why = self.redact(why, self.token_env.as_deref(), cx);
             let summary = format!("could not check {}: {}", self.source(), one_line(&why));
             Observation::unknown(Cause::Unreadable, summary)
         })
@@ -113,17 +115,17 @@ impl Direct for Artifact {
 impl Artifact {
     /// Everything local comes first: a 404 says nothing about a release that git does not know.
     fn look(&self, cx: &Context<'_>) -> Result<Observation, String> {
-        let from = self.expand(&self.from)?;
-        let token = self.token_env.as_ref().map(|name| self.variable(name)).transpose()?;
+        let from = self.expand(&self.from, cx)?;
+        let token = self.token_env.as_ref().map(|name| self.variable(name, cx)).transpose()?;
         let release = self.release(cx)?;
         let contents = if download::is_url(&from) {
             let timeout = self.execution.timeout(cx);
             download::fetch(&from, token.as_deref(), timeout)
-                .map_err(|why| self.redact(why, self.from.variables()))?
+                .map_err(|why| self.redact(why, self.from.variables(), cx))?
         } else {
             Some(self.read_file(&from, cx)?)
         };
-        let (source, rev) = (self.source(), quoted(&self.expand(&self.rev)?));
+        let (source, rev) = (self.source(), quoted(&self.expand(&self.rev, cx)?));
         let Some(contents) = contents else {
             return Ok(Observation::not_found(format!("{source} is not published: HTTP 404")));
         };
@@ -143,18 +145,23 @@ impl Artifact {
         quoted(&download::without_credentials(self.from.as_str()))
     }
 
-    fn variable(&self, name: &str) -> Result<String, String> {
-        let value = self.execution.variable(name).map(|value| value.trim().to_owned());
+    fn variable(&self, name: &str, cx: &Context<'_>) -> Result<String, String> {
+        let value = self.execution.variable(name, cx).map(|value| value.trim().to_owned());
         value.filter(|value| !value.is_empty()).ok_or(format!("set the variable {}", quoted(name)))
     }
 
-    fn expand(&self, template: &Template) -> Result<String, String> {
-        template.expand(|name| self.variable(name))
+    fn expand(&self, template: &Template, cx: &Context<'_>) -> Result<String, String> {
+        template.expand(|name| self.variable(name, cx))
     }
 
     /// Takes the values of these variables out of what a library, a server or git said.
-    fn redact<'n>(&self, message: String, names: impl IntoIterator<Item = &'n str>) -> String {
-        names.into_iter().fold(message, |message, name| match self.variable(name) {
+    fn redact<'n>(
+        &self,
+        message: String,
+        names: impl IntoIterator<Item = &'n str>,
+        cx: &Context<'_>,
+    ) -> String {
+        names.into_iter().fold(message, |message, name| match self.variable(name, cx) {
             // A shorter one is no secret, and would be found in any message.
             Ok(value) if value.len() > 3 => message.replace(&value, &format!("${{{name}}}")),
             _ => message,
@@ -163,12 +170,13 @@ impl Artifact {
 
     fn release(&self, cx: &Context<'_>) -> Result<Release, String> {
         let path = |template: &Template| {
-            RootPath::new(&self.expand(template)?)
+            RootPath::new(&self.expand(template, cx)?)
                 .ok_or(format!("{} leaves the root", quoted(template.as_str())))
         };
         let pairs = self.compare.iter().map(|(ours, theirs)| Ok((path(ours)?, path(theirs)?)));
         let pairs = pairs.collect::<Result<_, String>>()?;
-        Release::read(cx.root(), &self.expand(&self.rev)?, pairs).map_err(|why| format!("{why:#}"))
+        Release::read(cx.root(), &self.expand(&self.rev, cx)?, pairs)
+            .map_err(|why| format!("{why:#}"))
     }
 
     fn read_file(&self, from: &str, cx: &Context<'_>) -> Result<Contents, String> {

@@ -170,3 +170,13 @@ fn a_replay_goes_by_where_things_were() {
     project.shell("mkdir -p app/docs; git mv src app; git mv rubrics app/docs").exits(0);
     has(&project.shell("cd app; rubric-audit replay v1").exits(0).out, &["1/1", "reproduced"]);
 }
+
+#[test]
+fn an_archive_that_git_would_ignore_is_refused() {
+    for rule in ["archive/", "*.json"] {
+        let project = Project::with(&[(".gitignore", rule)]);
+        project.rubric(&[item("a", "{type: file, path: .gitignore}", "")]).commit();
+        has(&project.run(&["archive", "v1"]).exits(2).err, &["git ignores rubrics/archive/v1."]);
+        assert!(!project.path("rubrics/archive").exists());
+    }
+}
