@@ -36,6 +36,9 @@ pub(super) struct Demand {
     /// Read the rubric from this revision, and block if it or a protected file differs from it
     #[arg(long, value_name = "REV")]
     trusted: Option<String>,
+    /// Block only on what got worse since the work left this branch, and on what it calls done
+    #[arg(long, value_name = "REF", conflicts_with = "trusted")]
+    base: Option<String>,
 }
 
 impl Demand {
@@ -45,6 +48,7 @@ impl Demand {
             rubric: place.rubric.clone(),
             selectors: self.selectors.clone(),
             trusted: self.trusted.clone(),
+            base: self.base.clone(),
             ..Request::default()
         }
     }

@@ -46,6 +46,8 @@ pub(crate) struct Request {
     /// If there are any, the question is only whether these features may be marked done.
     pub(crate) marks: Vec<String>,
     pub(crate) trusted: Option<String>,
+    /// The branch that the work is going into. Only what got worse since then blocks.
+    pub(crate) base: Option<String>,
     pub(crate) staged: bool,
     /// A hook requires fewer reviews, since it runs all the time, and every uncommitted mark.
     pub(crate) by_hook: bool,
@@ -140,6 +142,9 @@ impl Request {
 
     /// `objections` gathers what blocks, and is still of use if this ends in an error.
     fn measure(&self, settings: &Settings, objections: &mut Vec<Objection>) -> Result<Decision> {
+        if self.base.is_some() {
+            bail!("this build cannot compare with a base");
+        }
         let Inputs { project, rubric, trusted, staged } = self.inputs()?;
         let protected =
             trusted.as_ref().map(|it| Protected::at(it, &project, &rubric)).transpose()?;
