@@ -22,7 +22,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, Subcommand};
 
 use crate::audit::Subject;
-use crate::os::interrupt;
+use crate::os::{interrupt, process::strays};
 use crate::project::Project;
 use exit::{Exit, ExitPolicy};
 use output::Output;
@@ -113,7 +113,7 @@ impl Place {
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
     let policy = ExitPolicy::of(std::env::args_os().skip(1));
-    ExitCode::from(policy.conclude(|| run(policy)) as u8)
+    ExitCode::from(strays::none_after(|| policy.conclude(|| run(policy))) as u8)
 }
 
 fn run(policy: ExitPolicy) -> Result<Exit> {

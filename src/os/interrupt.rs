@@ -1,15 +1,15 @@
 //! Leaves nothing behind on SIGINT or SIGTERM: no process, no scratch folder, no half a file.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::process::Group;
+use super::process::{Group, strays};
 
 /// What would be left behind if the program ended now.
 pub(super) struct Litter {
     pub(super) groups: Vec<Group>,
-    folders: Vec<PathBuf>,
+    pub(super) folders: Vec<PathBuf>,
 }
 
 static LITTER: Mutex<Litter> = Mutex::new(Litter { groups: Vec::new(), folders: Vec::new() });
@@ -31,8 +31,9 @@ pub(crate) fn on_signal(last: impl FnOnce() + Send + 'static) -> io::Result<()> 
 pub(crate) fn wind_up() {
     let litter = litter();
     litter.groups.iter().for_each(Group::end);
+    strays::end(&[], |_| true);
     for folder in &litter.folders {
-        remove(folder);
+        super::temp::discard(folder);
     }
     std::mem::forget(litter);
 }
@@ -41,36 +42,4 @@ pub(crate) fn wind_up() {
 pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _held = litter();
     work()
-}
-
-/// A folder outside the tree that is removed when dropped, and on a signal too.
-pub(crate) struct TempFolder(PathBuf);
-
-impl TempFolder {
-    pub(crate) fn new() -> io::Result<Self> {
-        let mut litter = litter();
-        // The library's own error would put an absolute path in a report.
-        let made = tempfile::TempDir::with_prefix("rubric-audit-").map_err(|error| error.kind())?;
-        let path = made.path().canonicalize()?;
-        litter.folders.push(path.clone());
-        drop(made.keep());
-        Ok(Self(path))
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for TempFolder {
-    fn drop(&mut self) {
-        let mut litter = litter();
-        remove(&self.0);
-        litter.folders.retain(|folder| *folder != self.0);
-    }
-}
-
-/// Tries again because another thread may still be writing into the folder.
-fn remove(folder: &Path) {
-    let _ = (0..3).any(|_| std::fs::remove_dir_all(folder).is_ok());
 }

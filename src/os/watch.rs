@@ -1,4 +1,4 @@
-//! Notices which of the user's files are opened, in whatever language and by whatever way.
+//! Notices which files are opened or changed, in whatever language and by whatever way.
 
 pub(crate) use system::Watch;
 
@@ -23,10 +23,20 @@ mod system {
 
     impl Watch {
         /// `None` if the system will not watch them all.
-        pub(crate) fn over<'f>(folders: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
+        pub(crate) fn for_opens<'f>(folders: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
+            Self::over(folders, WatchFlags::OPEN)
+        }
+
+        /// `None` if the system will not watch them all.
+        pub(crate) fn for_changes<'f>(folders: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
+            let reading = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
+            Self::over(folders, WatchFlags::ALL_EVENTS - reading)
+        }
+
+        fn over<'f>(folders: impl Iterator<Item = &'f PathBuf>, what: WatchFlags) -> Option<Self> {
             let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
             let watched = folders.filter_map(|folder| {
-                match inotify::add_watch(&events, folder, WatchFlags::OPEN) {
+                match inotify::add_watch(&events, folder, what) {
                     Ok(number) => Some(Some((number, folder.clone()))),
                     // No probe can read there either.
                     Err(Errno::ACCESS | Errno::NOENT) => None,
@@ -34,6 +44,17 @@ mod system {
                 }
             });
             Some(Self { folders: watched.collect::<Option<_>>()?, events })
+        }
+
+        /// Whether nothing happened since the last call.
+        pub(crate) fn was_quiet(&self) -> bool {
+            let (mut buffer, mut was_quiet) = ([0; 4096], true);
+            loop {
+                match rustix::io::read(&self.events, &mut buffer) {
+                    Ok(_) => was_quiet = false,
+                    Err(error) => return was_quiet && error == Errno::AGAIN,
+                }
+            }
         }
 
         /// What any process opened since the last call. An error means that some of it was lost.
@@ -62,13 +83,21 @@ mod system {
     use std::io;
     use std::path::PathBuf;
 
-    /// Other systems report changes to a file, but not that it was read.
+    /// Other systems do not report that a file was read, and report changes only after a delay.
     #[derive(Debug)]
     pub(crate) enum Watch {}
 
     impl Watch {
-        pub(crate) fn over<'f>(_: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
+        pub(crate) fn for_opens<'f>(_: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
             None
+        }
+
+        pub(crate) fn for_changes<'f>(_: impl Iterator<Item = &'f PathBuf>) -> Option<Self> {
+            None
+        }
+
+        pub(crate) fn was_quiet(&self) -> bool {
+            match *self {}
         }
 
         pub(crate) fn opened(&self) -> io::Result<BTreeSet<PathBuf>> {

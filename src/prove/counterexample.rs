@@ -27,20 +27,12 @@ pub(super) fn trial(
         let mut verdicts = subject.measure(std::slice::from_ref(item), settings);
         verdicts.pop().context("the item was not observed")
     };
-    // A process could tell a file that was put back by its time, and may leave files of its own.
-    let clean = || {
-        if item.probe.executes() || copy.has_run_a_process() {
-            copy.reset()
-        } else {
-            copy.undo_edits()
-        }
-    };
-    clean()?;
+    copy.reset()?;
     let unedited = measure()?;
     if !unedited.outcome().is_green() {
         return Ok(Trial::of(&unedited, Proof::Inconclusive, "before the edit"));
     }
-    clean()?;
+    copy.reset()?;
     if let Err(why) = apply(edit, copy, &subject.project.root) {
         return Ok(Trial::new(item, Proof::Inconclusive, format!("{why:#}")));
     }

@@ -1,7 +1,7 @@
 //! Gives a copy a repository of its own, which borrows the user's objects, and fills it from one.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,6 +14,12 @@ use crate::os::{path_of, symlink};
 /// Settings under which git would run a hook, leave files out, or write beside the user's index.
 const OVERRIDES: [&str; 3] =
     ["core.hooksPath=/dev/null", "core.sparseCheckout=false", "core.splitIndex=false"];
+
+/// A copy of a file has the size and the time of the original, but not its inode.
+const SETTINGS: &str =
+    "[core]\n\tcheckStat = minimal\n\ttrustCtime = false\n[submodule]\n\tactive = .\n";
+
+const FEW_FILES: usize = 20;
 
 /// The top of one of the user's checkouts, and its place in the copy.
 pub(super) struct Checkout<'r> {
@@ -48,23 +54,38 @@ impl<'r> Checkout<'r> {
         self.check_out(String::from_utf8_lossy(&tree).trim())
     }
 
-    /// For a copy whose files are already there.
-    pub(super) fn track_as_the_user_does(&self) -> Result<()> {
+    /// For a copy of the working tree. Its index is the user's, so it knows what a sparse checkout
+    /// or a submodule leaves out. Returns the submodules that are checked out, at any depth.
+    pub(super) fn track_as_the_user_does(&self) -> Result<Vec<Self>> {
         self.create_repository()?;
         self.follow_head()?;
-        let entries = git::output(command(&self.user).args(["ls-files", "--stage", "-z"]))?;
-        fs::write(self.own("entries"), &entries)?;
-        let mut fill = command(&self.copy);
-        fill.args(["update-index", "-z", "--index-info"]).stdin(File::open(self.own("entries"))?);
-        git::output(&mut fill)?;
+        self.copy_index(&self.users("index")?).context("cannot read the index")?;
+        let entries = git::output(command(&self.copy).args(["ls-files", "--stage", "-z"]))?;
+        let mut submodules = Vec::new();
         for entry in entries.split(|byte| *byte == 0).filter(|it| it.starts_with(b"160000")) {
             let path = entry.splitn(2, |byte| *byte == b'\t').last().unwrap_or_default();
-            let submodule = self.user.join(path_of(path));
-            if submodule.join(".git").exists() {
-                Self::new(&submodule, self.relocation).track_as_the_user_does()?;
+            let submodule = Self::new(&self.user.join(path_of(path)), self.relocation);
+            if submodule.user.join(".git").exists() {
+                submodules.extend(submodule.track_as_the_user_does()?);
+                submodules.push(submodule);
             }
         }
-        self.refresh()
+        Ok(submodules)
+    }
+
+    /// Git doubts what an index says of a file that is as new as the index, so its time is kept.
+    fn copy_index(&self, index: &Path) -> Result<()> {
+        if !index.try_exists()? {
+            return Ok(());
+        }
+        // A split index keeps most of its entries in a file beside it.
+        for entry in fs::read_dir(index.with_file_name(""))? {
+            let (file, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+            if name.as_encoded_bytes().starts_with(b"sharedindex.") {
+                fs::copy(file, self.own("").join(name))?;
+            }
+        }
+        Ok(self.relocation.copy_with_its_time(&index.canonicalize()?, &self.own("index"))?)
     }
 
     fn create_repository(&self) -> Result<()> {
@@ -72,7 +93,7 @@ impl<'r> Checkout<'r> {
         let mut init = command(&self.copy);
         init.args(["init", "--quiet", "--template=", "--object-format", &format]);
         git::output(init.env("GIT_DEFAULT_REF_FORMAT", "files"))?;
-        git::output(command(&self.copy).args(["config", "submodule.active", "."]))?;
+        File::options().append(true).open(self.own("config"))?.write_all(SETTINGS.as_bytes())?;
         let objects = self.users("objects")?;
         fs::write(self.own("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
         let refs = ["for-each-ref", "--format=%(objectname) %(refname)"];
@@ -121,9 +142,17 @@ impl<'r> Checkout<'r> {
     }
 
     /// Lets a probe's `git diff-index` see that the files are unchanged.
-    fn refresh(&self) -> Result<()> {
+    pub(super) fn refresh(&self) -> Result<()> {
         let refresh = ["update-index", "-q", "--unmerged", "--refresh"];
         git::output(command(&self.copy).args(refresh)).map(drop)
+    }
+
+    /// As [`Self::refresh`], and quicker if the files are few and tracked.
+    pub(super) fn refresh_at_least(&self, files: &[PathBuf]) -> Result<()> {
+        let refresh = ["--literal-pathspecs", "add", "--refresh", "--"];
+        let are_done = files.len() <= FEW_FILES
+            && git::output(command(&self.copy).args(refresh).args(files)).is_ok();
+        if are_done { Ok(()) } else { self.refresh() }
     }
 
     /// Git with the user's settings and filters, which writes to the copy's index and objects.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
@@ -13,7 +15,10 @@ use crate::git;
 use crate::search::{Entry, Tree, Walk};
 
 /// Ignored folders of these names usually hold the project's own code, compiled.
-const BUILT: [&str; 5] = ["__pycache__", "build", "dist", "lib", "out"];
+pub(super) const BUILT: [&str; 5] = ["__pycache__", "build", "dist", "lib", "out"];
+
+/// More threads than this only wait for the file system.
+const MOST_THREADS: usize = 4;
 
 /// Every path in it is absolute.
 #[derive(Default)]
@@ -25,7 +30,7 @@ pub(super) struct Inventory {
     /// Links too.
     pub(super) files: BTreeSet<PathBuf>,
     pub(super) dependencies: Vec<Dependency>,
-    ignored: Vec<PathBuf>,
+    pub(super) ignored: Vec<PathBuf>,
     /// Why `files` may not be all that there is.
     doubts: Vec<String>,
 }
@@ -88,21 +93,34 @@ impl Inventory {
         entries.flatten().map(|entry| entry.into_path()).filter(|path| path.is_dir()).collect()
     }
 
-    /// Copies all of the project's own files, or fails: a file left out would pass for absent.
-    pub(super) fn copy(&self, relocation: &Relocation) -> Result<()> {
+    /// Fails if some of the project could not be listed: a file left out would pass for absent.
+    pub(super) fn copy_folders(&self, relocation: &Relocation) -> Result<()> {
         if let Some(why) = self.doubts.first() {
             bail!("{why}");
         }
-        for folder in self.folders.iter().filter_map(|folder| relocation.path(folder)) {
-            fs::create_dir_all(folder)?;
-        }
-        for file in &self.files {
+        let mut folders = self.folders.iter().filter_map(|folder| relocation.path(folder));
+        Ok(folders.try_for_each(fs::create_dir_all)?)
+    }
+
+    /// The files keep their times, by which git can tell that they are unchanged without reading them.
+    pub(super) fn copy_files(&self, relocation: &Relocation) -> Result<()> {
+        let copy = |file: &&PathBuf| {
             let name = file.strip_prefix(&self.top)?;
             relocation
-                .copy(file, &relocation.to.join(name))
-                .with_context(|| format!("cannot copy {}", name.display()))?;
-        }
-        Ok(())
+                .copy_with_its_time(file, &relocation.to.join(name))
+                .with_context(|| format!("cannot copy {}", name.display()))
+        };
+        let files: Vec<&PathBuf> = self.files.iter().collect();
+        let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let share = files.len().div_ceil(threads.min(MOST_THREADS)).max(1);
+        thread::scope(|scope| {
+            let shares = files.chunks(share);
+            let copying: Vec<_> =
+                shares.map(|files| scope.spawn(|| files.iter().try_for_each(copy))).collect();
+            copying.into_iter().try_for_each(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
     }
 }
 

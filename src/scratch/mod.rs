@@ -6,24 +6,29 @@
 mod checkout;
 mod dependencies;
 mod edit;
+mod ignored;
 mod inventory;
+mod manifest;
 mod redirect;
 mod relocation;
+mod restore;
 
 use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::thread;
 
 use anyhow::{Context, Result, bail};
 
 pub(crate) use redirect::Redirect;
 
+use crate::os::process::strays::Strays;
 use crate::os::{TempFolder, interrupt::uninterrupted};
 use checkout::Checkout;
-use edit::Edits;
+use edit::Edit;
 use inventory::Inventory;
+use manifest::Manifest;
 use relocation::Relocation;
 
 /// What a scratch copy is a copy of.
@@ -37,7 +42,7 @@ pub(crate) enum Origin {
     Index(Option<PathBuf>),
 }
 
-/// A copy of a whole checkout. It is removed when dropped, and on a signal too.
+/// A copy of a whole checkout, or of another copy. It is removed when dropped, and on a signal too.
 pub(crate) struct Scratch {
     temp: TempFolder,
     origin: Origin,
@@ -46,7 +51,18 @@ pub(crate) struct Scratch {
     pub(crate) redirect: Arc<Redirect>,
     /// The copy of the root.
     root: PathBuf,
-    edits: RefCell<Edits>,
+    edits: RefCell<Vec<Edit>>,
+    manifest: RefCell<Manifest>,
+    /// The files that have a new time, of which the copy's git does not know yet.
+    renewed: RefCell<Vec<PathBuf>>,
+    /// Those that are older than the copy, and so none of its business.
+    strays: Strays,
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        self.strays.end_newer();
+    }
 }
 
 impl Scratch {
@@ -59,38 +75,29 @@ impl Scratch {
         // Some tools name a project after its folder.
         let name = inventory.top.file_name().unwrap_or_default();
         let relocation = Relocation::new(&inventory.top, &temp.path().join("tree").join(name));
-        let redirect = uninterrupted(|| Redirect::new(&relocation, &inventory, temp.path()))
-            .map(Arc::new)
-            .context("cannot write to the scratch folder")?;
-        let root = relocation.path(root).context("the root is not in the copy")?;
-        let scratch =
-            Self { temp, origin, inventory, relocation, redirect, root, edits: RefCell::default() };
-        scratch.lay_out()?;
+        let redirect =
+            uninterrupted(|| Redirect::new(&origin, root, &relocation, &inventory, temp.path()))
+                .context("cannot write to the scratch folder")?;
+        let scratch = Self {
+            root: relocation.path(root).context("the root is not in the copy")?,
+            temp,
+            origin,
+            inventory,
+            relocation,
+            redirect,
+            edits: RefCell::default(),
+            manifest: RefCell::default(),
+            renewed: RefCell::default(),
+            strays: Strays::so_far(),
+        };
+        // A signal waits for this: what is still being written cannot be removed.
+        uninterrupted(|| scratch.lay_out()).context("cannot make the scratch copy")?;
         Ok(scratch)
     }
 
     /// The copy's place for a path in the user's tree. Any other path stays as it is.
     pub(crate) fn place_of(&self, path: &Path) -> PathBuf {
         self.relocation.path(path).unwrap_or_else(|| path.to_owned())
-    }
-
-    /// Undoes every edit, and all that probes left in the copy. Compiled dependencies stay.
-    pub(crate) fn reset(&self) -> Result<()> {
-        if !self.edits.take().were_made && !self.has_run_a_process() {
-            return Ok(());
-        }
-        uninterrupted(|| {
-            fs::remove_dir_all(&self.relocation.to)?;
-            self.await_later_timestamps()
-        })
-        .context("cannot clear the scratch copy")?;
-        self.redirect.forget();
-        self.lay_out()
-    }
-
-    /// Whether a probe has started a process since the copy was laid out.
-    pub(crate) fn has_run_a_process(&self) -> bool {
-        self.redirect.has_run_a_process()
     }
 
     /// Makes the chosen files what the user's are: absent, where those are. `is_chosen` is given
@@ -125,40 +132,38 @@ impl Scratch {
         }
     }
 
-    /// A signal waits for this: what is still being written cannot be removed.
     fn lay_out(&self) -> Result<()> {
-        uninterrupted(|| {
-            fs::create_dir_all(&self.relocation.to)?;
-            let checkout = Checkout::new(&self.inventory.top, &self.relocation);
-            match &self.origin {
-                Origin::WorkingTree => {
-                    self.inventory.copy(&self.relocation)?;
-                    if self.inventory.is_checkout {
-                        checkout.track_as_the_user_does()?;
-                    }
-                }
-                _ if !self.inventory.is_checkout => bail!("the root is not part of a git checkout"),
-                Origin::Commit(commit) => checkout.of_commit(commit)?,
-                Origin::Index(file) => checkout.of_index(file.as_deref())?,
-            }
-            let root = &self.root;
-            fs::create_dir_all(root)?;
-            if root.canonicalize()? != *root {
-                bail!("the root is a link there");
-            }
-            dependencies::borrow(&self.inventory.dependencies, &self.relocation)
-        })
-        .context("cannot make the scratch copy")
+        fs::create_dir_all(&self.relocation.to)?;
+        match &self.origin {
+            Origin::WorkingTree => self.copy_the_working_tree()?,
+            _ if !self.inventory.is_checkout => bail!("the root is not part of a git checkout"),
+            Origin::Commit(commit) => self.checkout().of_commit(commit)?,
+            Origin::Index(file) => self.checkout().of_index(file.as_deref())?,
+        }
+        fs::create_dir_all(&self.root)?;
+        if self.root.canonicalize()? != self.root {
+            bail!("the root is a link there");
+        }
+        dependencies::borrow(&self.inventory.dependencies, &self.relocation)?;
+        self.take_stock()?;
+        Ok(self.await_later_timestamps()?)
     }
 
-    /// Cargo rebuilds only what is newer than its last build, and some clocks count whole seconds.
-    fn await_later_timestamps(&self) -> std::io::Result<()> {
-        let clock = self.temp.path().join("clock");
-        let now = || fs::write(&clock, "tick").and_then(|()| clock.metadata()?.modified());
-        let last_build = now()?;
-        while now()? <= last_build {
-            std::thread::sleep(Duration::from_millis(5));
+    fn copy_the_working_tree(&self) -> Result<()> {
+        self.inventory.copy_folders(&self.relocation)?;
+        if !self.inventory.is_checkout {
+            return self.inventory.copy_files(&self.relocation);
         }
-        Ok(())
+        let checkout = self.checkout();
+        let submodules = thread::scope(|scope| {
+            let tracking = scope.spawn(|| checkout.track_as_the_user_does());
+            self.inventory.copy_files(&self.relocation)?;
+            tracking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        submodules.iter().chain([&checkout]).try_for_each(Checkout::refresh)
+    }
+
+    fn checkout(&self) -> Checkout<'_> {
+        Checkout::new(&self.inventory.top, &self.relocation)
     }
 }

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, fs, io, mem};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::{env, fs, io, iter};
 
+use super::Origin;
+use super::ignored::Ignored;
 use super::inventory::Inventory;
 use super::relocation::Relocation;
 use crate::base::text::quoted;
@@ -26,64 +29,97 @@ const TOOL_HOMES: [&str; 8] = [
     "XDG_CACHE_HOME",
 ];
 
+/// Every copy's, so that whoever makes a copy of a copy need not know that it is one.
+static ALL: Mutex<Vec<Weak<Redirect>>> = Mutex::new(Vec::new());
+
 #[derive(Debug)]
 pub(crate) struct Redirect {
+    /// For a copy of a copy, that of the first. All that leads into its origin must be moved too.
+    outer: Option<Arc<Self>>,
     relocation: Relocation,
     temp: PathBuf,
     /// The project's own files in the user's tree.
     files: BTreeSet<PathBuf>,
     /// The ignored folders that hold what was built from them.
     built: BTreeSet<PathBuf>,
+    /// The folders of dependencies, which stay where they are.
+    kept: Vec<PathBuf>,
+    ignored: Ignored,
     watch: Option<Watch>,
     /// Whether a package links to the user's code, so that only a watch can tell if it was used.
     needs_watch: bool,
-    memory: Mutex<Memory>,
-}
-
-#[derive(Debug, Default)]
-struct Memory {
-    has_run_a_process: bool,
-    /// Whether one was started since the last call of `strayed`.
-    is_watching: bool,
+    /// Whether a process was started since the last call of `strayed`.
+    is_watching: AtomicBool,
 }
 
 impl Launcher for Redirect {
     fn prepare(&self, command: &mut Command) {
-        self.memory().has_run_a_process = true;
-        if !mem::replace(&mut self.memory().is_watching, true) {
-            // What was opened until now was not opened by a probe.
-            drop(self.watch.as_ref().map(Watch::opened));
+        let was_watching = self.is_watching.swap(true, Ordering::SeqCst);
+        for step in self.steps().into_iter().rev() {
+            if !was_watching {
+                // What was opened until now was not opened by a probe.
+                drop(step.watch.as_ref().map(Watch::opened));
+            }
+            step.move_variables(command);
         }
-        self.move_variables(command);
         self.guard_python(command);
         self.separate_builds(command);
     }
 
     fn strayed(&self) -> Option<String> {
-        let has_run = mem::take(&mut self.memory().is_watching);
-        has_run.then(|| self.use_of_users_tree())?
+        let has_run = self.is_watching.swap(false, Ordering::SeqCst);
+        let mut steps = self.steps().into_iter().filter(|_| has_run);
+        steps.find_map(|step| step.use_of_users_tree(&self.relocation.to))
     }
 }
 
 impl Redirect {
-    pub(super) fn new(relocation: &Relocation, user: &Inventory, temp: &Path) -> io::Result<Self> {
-        let python = temp.join("python");
-        let kept = user.dependencies.iter().map(|dependency| &dependency.folder);
-        let places = [&relocation.from, &relocation.to].into_iter().chain(kept);
-        let places: Vec<&[u8]> = places.map(|place| place.as_os_str().as_encoded_bytes()).collect();
-        fs::create_dir(&python)?;
-        fs::write(python.join("places"), places.join(&0))?;
-        fs::write(python.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+    pub(super) fn new(
+        origin: &Origin,
+        root: &Path,
+        relocation: &Relocation,
+        user: &Inventory,
+        temp: &Path,
+    ) -> io::Result<Arc<Self>> {
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|redirect| redirect.strong_count() > 0);
+        let outer = all.iter().filter_map(Weak::upgrade).find(|it| it.relocation.to == user.top);
         let built = user.built_folders();
-        Ok(Self {
+        let lacking = outer.as_ref().map(|outer| &outer.ignored);
+        let redirect = Arc::new(Self {
+            ignored: Ignored::new(origin, root, user, relocation, lacking),
+            outer,
             relocation: relocation.clone(),
             temp: temp.to_owned(),
             files: user.files.clone(),
-            watch: Watch::over(user.folders.iter().chain(&built)),
+            kept: user.dependencies.iter().map(|it| it.folder.clone()).collect(),
+            watch: Watch::for_opens(user.folders.iter().chain(&built)),
             built,
             needs_watch: user.dependencies.iter().any(|it| it.has_workspace_links(&user.top)),
-            memory: Mutex::default(),
-        })
+            is_watching: AtomicBool::new(false),
+        });
+        redirect.write_python_guard()?;
+        all.push(Arc::downgrade(&redirect));
+        Ok(redirect)
+    }
+
+    /// This one, and then those of the copies that it was made from.
+    fn steps(&self) -> Vec<&Self> {
+        iter::successors(Some(self), |step| step.outer.as_deref()).collect()
+    }
+
+    fn write_python_guard(&self) -> io::Result<()> {
+        let (python, steps) = (self.temp.join("python"), self.steps());
+        let write = |name: &str, places: Vec<&PathBuf>| {
+            let places: Vec<_> =
+                places.iter().map(|it| it.as_os_str().as_encoded_bytes()).collect();
+            fs::write(python.join(name), places.join(&0))
+        };
+        fs::create_dir(&python)?;
+        write("copy", vec![&self.relocation.to])?;
+        write("trees", steps.iter().map(|step| &step.relocation.from).collect())?;
+        write("kept", steps.iter().flat_map(|step| &step.kept).collect())?;
+        fs::write(python.join("sitecustomize.py"), include_str!("sitecustomize.py"))
     }
 
     fn move_variables(&self, command: &mut Command) {
@@ -127,8 +163,8 @@ impl Redirect {
         command.env("CARGO_BUILD_BUILD_DIR", self.temp.join("cargo/{workspace-path-hash}"));
     }
 
-    /// Why a process may have loaded code from the user's tree that is not the same in the copy.
-    fn use_of_users_tree(&self) -> Option<String> {
+    /// Why a process may have loaded code from the user's tree that is not the same in `copy`.
+    fn use_of_users_tree(&self, copy: &Path) -> Option<String> {
         let Some(watch) = &self.watch else {
             let why = "`node_modules` has links into the working tree, and this system cannot \
                        tell whether the scratch run followed one";
@@ -143,7 +179,7 @@ impl Redirect {
             self.files.contains(file) || file.parent().is_some_and(|it| self.built.contains(it))
         };
         let mut code = opened.into_iter().filter(is_code).map(source_of_bytecode);
-        let strayed = code.find(|file| file.is_file() && self.differs(file))?;
+        let strayed = code.find(|file| file.is_file() && self.differs(file, copy))?;
         let name = strayed.strip_prefix(&self.relocation.from).unwrap_or(&strayed);
         let name = quoted(&name.to_string_lossy());
         Some(format!(
@@ -151,14 +187,15 @@ impl Redirect {
         ))
     }
 
-    fn differs(&self, file: &Path) -> bool {
-        let copy = self.relocation.path(file).and_then(|copy| fs::read(copy).ok());
+    fn differs(&self, file: &Path, copy: &Path) -> bool {
+        let name = file.strip_prefix(&self.relocation.from).ok();
+        let copy = name.and_then(|name| fs::read(copy.join(name)).ok());
         copy.is_none() || copy != fs::read(file).ok()
     }
 
     /// Whether a script spells out the path of the user's tree, which no variable can redirect.
     pub(crate) fn is_bypassed_by(&self, script: &str) -> bool {
-        self.relocation.text(script.as_bytes()).is_some()
+        self.steps().iter().any(|step| step.relocation.text(script.as_bytes()).is_some())
     }
 
     /// The user's own file in place of one that no copy can have, because git ignores it.
@@ -168,16 +205,24 @@ impl Redirect {
         (!in_the_copy.exists() && !self.files.contains(&original)).then_some(original)
     }
 
-    pub(super) fn has_run_a_process(&self) -> bool {
-        self.memory().has_run_a_process
+    /// Says which file that git ignores a probe may have lacked, and what to do, if one of the
+    /// texts names it. They are what the probe printed, and the tests and scripts that it ran.
+    pub(crate) fn lacking(&self, texts: &[&str]) -> Option<String> {
+        self.ignored.mentioned_in(texts)
+    }
+
+    /// As [`Self::lacking`], for code that did not load: it may import a build by its package's name.
+    pub(crate) fn lacking_build(&self) -> Option<String> {
+        self.ignored.built()
+    }
+
+    /// Whether something was compiled outside the copy, which putting the copy back leaves alone.
+    pub(super) fn keeps_a_build(&self) -> bool {
+        self.temp.join("cargo").exists()
     }
 
     pub(super) fn forget(&self) {
-        *self.memory() = Memory::default();
-    }
-
-    fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+        self.is_watching.store(false, Ordering::SeqCst);
     }
 }
 

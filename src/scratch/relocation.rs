@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::os::symlink;
+use crate::os::{symlink, touch};
 
 /// Both paths are absolute, with no links in them.
 #[derive(Clone, Debug)]
@@ -45,17 +45,24 @@ impl Relocation {
         (done > 0).then(|| [&moved, &text[done..]].concat())
     }
 
-    /// Copies a file, or makes a link that stands for the same place.
+    /// Copies a file, or makes a link that stands for the same place. The copy is newer than any
+    /// build.
     pub(super) fn copy(&self, original: &Path, copy: &Path) -> io::Result<()> {
         copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-        if original.is_symlink() {
+        self.copy_with_its_time(original, copy)?;
+        touch(copy)
+    }
+
+    /// As [`Self::copy`], into a folder that exists.
+    pub(super) fn copy_with_its_time(&self, original: &Path, copy: &Path) -> io::Result<()> {
+        let facts = original.symlink_metadata()?;
+        if facts.is_symlink() {
             return symlink(self.target(original, &original.read_link()?), copy);
         }
-        // Not `fs::copy`: on some systems it keeps the time, and builds go by that.
-        let mut source = fs::File::open(original)?;
         let mut written = fs::File::create_new(copy)?;
-        io::copy(&mut source, &mut written)?;
-        written.set_permissions(source.metadata()?.permissions())
+        io::copy(&mut fs::File::open(original)?, &mut written)?;
+        written.set_permissions(facts.permissions())?;
+        written.set_modified(facts.modified()?)
     }
 
     /// What the copy of the user's `link` must hold in place of `written`.

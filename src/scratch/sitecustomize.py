@@ -1,7 +1,7 @@
 """Makes a scratch run import the copy's code wherever it would import the user's.
 
-Python runs this at start-up, after editable installs have added their paths and finders. The file
-`places` beside it holds the user's tree, the copy, and then the user's dependency folders.
+Python runs this at start-up, after editable installs have added their paths and finders. The files
+beside it list the `copy`, the `trees` that it was made from, and the dependencies to be `kept`.
 """
 
 from __future__ import annotations
@@ -14,8 +14,14 @@ from importlib.util import spec_from_file_location
 from types import ModuleType
 
 HERE = os.path.dirname(__file__)
-with open(os.path.join(HERE, "places"), "rb") as places:
-    TREE, COPY, *KEPT = os.fsdecode(places.read()).split("\0")
+
+
+def places(name: str) -> list[str]:
+    with open(os.path.join(HERE, name), "rb") as listed:
+        return [place for place in os.fsdecode(listed.read()).split("\0") if place]
+
+
+(COPY,), TREES, KEPT = places("copy"), places("trees"), places("kept")
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -23,14 +29,15 @@ def is_within(path: str, folder: str) -> bool:
 
 
 # The interpreter itself may be installed in the tree.
-KEPT += [it for it in [os.path.realpath(sys.base_prefix)] if not is_within(TREE, it)]
+KEPT += [it for it in [os.path.realpath(sys.base_prefix)] if not is_within(TREES[-1], it)]
 
 
 def moved(path: str) -> str:
     real = os.path.realpath(path)
-    if not is_within(real, TREE) or any(is_within(real, folder) for folder in KEPT):
+    tree = next((tree for tree in TREES if is_within(real, tree)), None)
+    if tree is None or any(is_within(real, folder) for folder in KEPT):
         return path
-    return COPY + real[len(TREE) :]
+    return COPY + real[len(tree) :]
 
 
 def moved_spec(spec: ModuleSpec) -> ModuleSpec | None:

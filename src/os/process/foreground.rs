@@ -22,5 +22,9 @@ pub(crate) fn run(program: impl AsRef<OsStr>, arguments: &[impl AsRef<OsStr>]) -
 
 /// A command must not go on after the gate has said that it failed.
 pub(crate) fn end() {
-    system::terminate(RUNNING.load(Ordering::SeqCst));
+    system::terminate(id());
+}
+
+pub(super) fn id() -> u32 {
+    RUNNING.load(Ordering::SeqCst)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod foreground;
 mod group;
 mod lines;
+pub(crate) mod strays;
 mod tail;
 
 use std::path::Path;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::{io, thread};
 
 pub(super) use child::{Pipes, ending, in_own_group, terminate, terminate_group};
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 pub(super) use signal_hook::low_level::signal_name;
@@ -29,6 +29,39 @@ pub(crate) fn is_executable(metadata: &Metadata) -> bool {
 
 pub(crate) fn make_executable(file: &Path) -> io::Result<()> {
     fs::set_permissions(file, Permissions::from_mode(0o755))
+}
+
+/// Lets the owner, and nobody else, do anything with a folder.
+pub(super) fn make_private(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
+
+pub(super) fn is_this_users(metadata: &Metadata) -> bool {
+    metadata.uid() == rustix::process::geteuid().as_raw()
+}
+
+/// Gives a file, or a link itself, the present time.
+pub(crate) fn touch(file: &Path) -> io::Result<()> {
+    let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+    let times = Timestamps { last_access: now, last_modification: now };
+    Ok(rustix::fs::utimensat(CWD, file, &times, AtFlags::SYMLINK_NOFOLLOW)?)
+}
+
+/// What tells one state of a file from the next. Unlike the time of its last write, the time of its
+/// last change is one that no program can set.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Stamp {
+    inode: u64,
+    bytes: u64,
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    /// A folder has none.
+    pub(crate) fn of(file: &Metadata) -> Option<Self> {
+        let changed = (file.ctime(), file.ctime_nsec());
+        (!file.is_dir()).then_some(Self { inode: file.ino(), bytes: file.len(), changed })
+    }
 }
 
 /// Whether both paths exist and lead to one file, by any kind of link.

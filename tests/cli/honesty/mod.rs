@@ -5,6 +5,7 @@ mod coverage;
 mod diff;
 mod init;
 mod prove;
+mod restoring;
 mod scratch;
 mod seals;
 mod walk_through;
