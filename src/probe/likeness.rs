@@ -5,6 +5,8 @@ use serde_json::Value;
 
 use super::Probe;
 
+const THROUGH: &str = "through";
+
 /// A probe in a form that can be compared and stored. It serialises as the probe does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -49,10 +51,55 @@ impl Shape {
         }
     }
 
+    /// Whether this is `old`, with at most more names under `through`.
+    pub(crate) fn only_adds_to_through(&self, old: &Self) -> bool {
+        let keeps_names = |(new, old): (&Self, &Self)| new.names_lost_since(old).is_empty();
+        self.without_through() == old.without_through()
+            && self.leaves().into_iter().zip(old.leaves()).all(keeps_names)
+    }
+
+    /// The names under a `through` of `old` that are under none of this.
+    pub(crate) fn names_lost_since<'o>(&self, old: &'o Self) -> Vec<&'o str> {
+        let kept = self.through();
+        old.through().into_iter().filter(|name| !kept.contains(name)).collect()
+    }
+
+    /// The same tests and commands, tied to no function.
+    pub(crate) fn without_through(&self) -> Self {
+        let each = |parts: &[Self]| parts.iter().map(Self::without_through).collect();
+        match self {
+            Self::Todo => Self::Todo,
+            Self::All { of } => Self::All { of: each(of) },
+            Self::Any { of } => Self::Any { of: each(of) },
+            Self::Not { of } => Self::Not { of: Box::new(of.without_through()) },
+            Self::Leaf(keys) => {
+                let mut keys = keys.clone();
+                keys.as_object_mut().map(|keys| keys.shift_remove(THROUGH));
+                Self::Leaf(keys)
+            }
+        }
+    }
+
+    fn through(&self) -> Vec<&str> {
+        let lists = self.leaves().into_iter().filter_map(|leaf| match leaf {
+            Self::Leaf(keys) => keys.get(THROUGH)?.as_array(),
+            _ => None,
+        });
+        lists.flatten().filter_map(Value::as_str).collect()
+    }
+
+    fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::All { of } | Self::Any { of } => of.iter().flat_map(Self::leaves).collect(),
+            Self::Not { of } => of.leaves(),
+            Self::Todo | Self::Leaf(_) => vec![self],
+        }
+    }
+
     /// Whether this cannot be found unless `old` is.
     pub(crate) fn requires(&self, old: &Self) -> bool {
         let required = self.conditions();
-        old.conditions().into_iter().all(|condition| required.contains(&condition))
+        old.conditions().into_iter().all(|old| required.iter().any(|it| it.only_adds_to_through(old)))
     }
 
     fn conditions(&self) -> Vec<&Self> {

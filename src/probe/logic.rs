@@ -74,7 +74,7 @@ impl Combining for Not {
     }
 
     fn combine(&self, parts: &[Observation]) -> Observation {
-        match Observation::decided_by(true, parts) {
+        match Observation::decided_by(true, parts).proven(false) {
             Observation::Found(evidence) => Observation::NotFound(evidence),
             Observation::NotFound(evidence) => Observation::Found(evidence),
             unknown @ Observation::Unknown(_) => unknown,

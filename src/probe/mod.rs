@@ -7,6 +7,7 @@ mod cargo_test;
 mod command;
 mod execution;
 mod explain;
+mod failure;
 mod file;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
@@ -31,6 +32,7 @@ use serde::Serialize;
 
 pub(crate) use execution::{CommandLine, Defaults};
 pub(crate) use explain::{Explanation, explain};
+pub(crate) use failure::Failure;
 pub(crate) use likeness::Shape;
 pub(crate) use observation::{Basis, Cause, Details};
 pub use observation::{Evidence, Observation, Unknown};

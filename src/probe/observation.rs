@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Failure;
 use crate::base::text::quoted;
 use crate::os::process::Ending;
 use crate::search::Location;
@@ -57,6 +58,10 @@ pub(crate) enum Cause {
     Flaky,
     /// A run in a scratch copy may have measured the user's tree.
     LeftTheCopy,
+    /// The test passes with a function switched off, or with the counterexample applied.
+    Survived,
+    /// A function could not be found or switched off, or a counterexample gave no answer.
+    Inconclusive,
 }
 
 impl From<&Ending> for Cause {
@@ -98,6 +103,10 @@ pub(crate) struct Details {
     pub(crate) output: String,
     pub(crate) locations: Vec<Location>,
     pub(crate) basis: Basis,
+    /// What failed a test or a command that was not found.
+    pub(crate) failure: Option<Failure>,
+    /// What was found was also seen to fail, once the code that it is about was broken.
+    pub(crate) is_proven: bool,
 }
 
 impl Evidence {
@@ -151,18 +160,29 @@ impl Observation {
     }
 
     pub(super) fn executed(mut self) -> Self {
+        self.details_mut().basis = Basis::Executed;
+        self
+    }
+
+    /// Says whether what was found is proven. No other answer can be.
+    pub(crate) fn proven(mut self, is_proven: bool) -> Self {
+        self.details_mut().is_proven = is_proven && self.answer() == Some(true);
+        self
+    }
+
+    fn details_mut(&mut self) -> &mut Details {
         let (Self::Found(Evidence { details })
         | Self::NotFound(Evidence { details })
-        | Self::Unknown(Unknown { details, .. })) = &mut self;
-        details.basis = Basis::Executed;
-        self
+        | Self::Unknown(Unknown { details, .. })) = self;
+        details
     }
 
     /// Three-valued `any` (a found part decides) and `all` (a part that is not found decides).
     pub(super) fn decided_by(deciding: bool, parts: &[Self]) -> Self {
         let answering = |answer| parts.iter().filter(move |part| part.answer() == answer);
-        // An executed part is the better evidence. Among equals, `max_by_key` takes the last.
-        let best = answering(Some(deciding)).rev().max_by_key(|part| part.details().basis);
+        // A proven part is the best evidence. Among equals, `max_by_key` takes the last.
+        let strength = |part: &&Self| (part.details().is_proven, part.details().basis);
+        let best = answering(Some(deciding)).rev().max_by_key(strength);
         match best {
             Some(best) => best.clone(),
             None if parts.is_empty() => Self::unknown(Cause::NotRun, "there is nothing to observe"),
@@ -171,7 +191,10 @@ impl Observation {
                 Self::Unknown(Unknown { details: Details::joined(answering(None)), causes })
             }
             None if deciding => Self::not_found(Details::joined(parts.iter())),
-            None => Self::found(Details::joined(parts.iter())),
+            None => {
+                let is_proven = parts.iter().any(|part| part.details().is_proven);
+                Self::found(Details::joined(parts.iter())).proven(is_proven)
+            }
         }
     }
 }
@@ -218,10 +241,10 @@ impl Details {
             shown().map(|part| &*part.output).filter(|it| !it.is_empty()).collect();
         Self {
             summary: summaries.join("; "),
-            extent: None,
             output: outputs.join("\n"),
             locations: shown().flat_map(|part| part.locations.clone()).collect(),
             basis: all.iter().map(|part| part.basis).max().unwrap_or_default(),
+            ..Self::default()
         }
     }
 }

@@ -95,7 +95,7 @@ fn distrust_contradictions(questions: &[Question<'_>], observed: &mut [Observed]
     for (at, (question, answer)) in questions.iter().zip(&*observed).enumerate() {
         if question.probe.executes() && answer.observation.answer() == Some(question.green_if_found)
         {
-            greens.entry(Shape::of(question.probe)).or_default().push(at);
+            greens.entry(Shape::of(question.probe).without_through()).or_default().push(at);
         }
     }
     let disagree = |same: &Vec<usize>| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::probe::{Details, Observation, Observed};
+use crate::probe::{Cause, Details, Observation, Observed};
 use crate::rubric::{Expect, Item};
 
 /// What an observation means for an item.
@@ -97,6 +97,22 @@ impl Verdict {
     /// What the item's probe observed.
     pub fn observation(&self) -> &Observation {
         &self.observation
+    }
+
+    /// Whether the claim is implemented, and its probe was seen to fail once its code was broken.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.outcome() == Outcome::Implemented && self.details().is_proven
+    }
+
+    /// The verdict of an item whose counterexample was caught.
+    pub(crate) fn proven(self) -> Self {
+        Self { observation: self.observation.proven(true), ..self }
+    }
+
+    /// The verdict of an item that looked green, but whose proof did not hold.
+    pub(crate) fn unmeasured(self, cause: Cause, summary: String) -> Self {
+        let details = Details { basis: self.details().basis, ..summary.into() };
+        Self { observation: Observation::unknown(cause, details), ..self }
     }
 
     pub(crate) fn item(&self) -> &Item {

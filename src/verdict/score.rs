@@ -98,6 +98,8 @@ pub(crate) struct Score {
     pub(crate) closed_gaps: usize,
     /// The implemented claims whose evidence was executed, and not only read.
     pub(crate) executed: usize,
+    /// The implemented claims that are proven. One that a counterexample proved may be only read.
+    pub(crate) proven: usize,
 }
 
 impl Score {
@@ -116,6 +118,7 @@ impl Score {
             executed: count(&|it| {
                 it.outcome() == Outcome::Implemented && it.details().basis == Basis::Executed
             }),
+            proven: count(&Verdict::is_proven),
         }
     }
 

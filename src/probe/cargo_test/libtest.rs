@@ -239,7 +239,7 @@ impl Transcript<'_> {
             Location::quote(root, &file, line.parse().ok()?)
         });
         let output = last_lines(&lines.join("\n"));
-        TestRecord { name: name.to_owned(), result: TestResult::Failed, output, location }
+        TestRecord { output, location, ..TestRecord::new(name, TestResult::Failed) }
     }
 }
 

@@ -198,7 +198,8 @@ impl Log {
             let location = (place.zip(self.folder.as_ref()))
                 .and_then(|((file, line), folder)| Location::quote(root, &folder.join(file), line));
             let name = format!("{}::{name}", split_node(node).0);
-            Some(TestRecord { name, result, output: last_lines(&test.output), location })
+            let output = last_lines(&test.output);
+            Some(TestRecord { name, result, output, location, failure: None })
         };
         package.tests.iter().filter_map(record).collect()
     }

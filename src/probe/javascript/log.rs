@@ -166,7 +166,7 @@ impl Entry {
         };
         let shown: Vec<_> =
             self.output.lines().filter(|line| !is_foreign(line)).take(SHOWN_LINES).collect();
-        TestRecord { name, result, output: last_lines(&shown.join("\n")), location }
+        TestRecord { name, result, output: last_lines(&shown.join("\n")), location, failure: None }
     }
 
     /// The line of the test's file that is first in the stack trace.

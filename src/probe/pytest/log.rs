@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::os::process::{Ending, Finished, last_lines};
-use crate::probe::Cause;
+use crate::probe::{Cause, Failure};
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult};
 use crate::search::Location;
 
@@ -31,6 +31,7 @@ struct Problem {
     #[serde(default)]
     output: String,
     place: Option<(PathBuf, usize)>,
+    failure: Option<Failure>,
 }
 
 /// The gravest comes first.
@@ -196,6 +197,6 @@ impl Problem {
         let place = self.place.as_ref().filter(|_| self.kind == ProblemKind::Failed);
         let location = place.and_then(|(file, line)| Location::quote(root, file, *line));
         let output = last_lines(&self.output);
-        (TestRecord { name: name.to_owned(), result, output, location }, rerun)
+        (TestRecord { name: name.to_owned(), result, output, location, failure: self.failure }, rerun)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Selection;
 use crate::base::text::{count, quoted};
-use crate::probe::{Cause, Details, Observation};
+use crate::probe::{Cause, Details, Failure, Observation};
 use crate::search::Location;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +23,13 @@ pub(crate) struct TestRecord {
     /// The runner's own words: the assertion, the error, the reason for a skip.
     pub(crate) output: String,
     pub(crate) location: Option<Location>,
+    /// What failed it, if it failed and the runner tells.
+    pub(crate) failure: Option<Failure>,
 }
 
 impl TestRecord {
     pub(crate) fn new(name: &str, result: TestResult) -> Self {
-        Self { name: name.to_owned(), result, output: String::new(), location: None }
+        Self { name: name.to_owned(), result, output: String::new(), location: None, failure: None }
     }
 
     pub(crate) fn broken(
@@ -58,7 +60,9 @@ pub(super) fn conclude(selection: &Selection, records: &[TestRecord]) -> Observa
     if let Some(failure) = with(TestResult::Failed).next() {
         let extent =
             format!("{} of {}", with(TestResult::Failed).count(), count(records.len(), "test"));
-        let details = failure.details("failed");
+        // One test that asserts is enough, whatever failed the others.
+        let weightiest = with(TestResult::Failed).map(|it| it.failure).min_by_key(Failure::rank);
+        let details = Details { failure: weightiest.flatten(), ..failure.details("failed") };
         return Observation::not_found(if records.len() > 1 {
             details.with_extent(extent)
         } else {
