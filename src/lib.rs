@@ -59,6 +59,7 @@ mod rubric;
 mod scratch;
 mod search;
 mod source;
+mod switch;
 mod syntax;
 mod verdict;
 mod yaml;

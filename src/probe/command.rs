@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::execution::{CommandLine, Execution};
-use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
+use super::through::Through;
+use super::{Cause, Context, Details, Direct, Failure, Kind, Method, Nesting, Note, Observation};
 use crate::base::{path::RootPath, text::quoted};
 use crate::os::process::{Ending, Finished};
 use crate::pattern::Pattern;
@@ -24,6 +25,8 @@ pub(crate) struct Command {
     #[serde(skip_serializing_if = "Option::is_none")]
     fail_codes: Option<Vec<u32>>,
     #[serde(flatten)]
+    pub(super) through: Through,
+    #[serde(flatten)]
     execution: Execution,
 }
 
@@ -38,8 +41,8 @@ impl Kind for Command {
             keys.faults.add(code.span, message, help);
         }
         let fail_codes = fail_codes.map(|codes| codes.iter().map(|code| code.value).collect());
-        let execution = Execution::read(keys);
-        Ok(Self { run: run?, stdout, fail_codes, execution })
+        let (through, execution) = (Through::read(keys), Execution::read(keys));
+        Ok(Self { run: run?, stdout, fail_codes, through, execution })
     }
 
     fn method(&self) -> Method<'_> {
@@ -98,6 +101,8 @@ impl Command {
         let with_output =
             |but: &str| Details::from(ended.clone() + but).with_output(finished.output());
         let unknown = |cause, but: &str| Observation::unknown(cause, with_output(but));
+        let not_found =
+            |failure, but: &str| Observation::not_found(Details { failure, ..with_output(but) });
         let pattern = self.stdout.as_ref().map(|pattern| quoted(pattern.as_str()));
         let Ending::Exited(code) = finished.ending else {
             return unknown(Cause::from(&finished.ending), "");
@@ -108,15 +113,16 @@ impl Command {
             (0, Some(pattern), Ok(true)) => {
                 Observation::found(format!("{ended} and printed a match for {pattern}"))
             }
-            (0, Some(pattern), Ok(false)) => Observation::not_found(with_output(&format!(
-                ", but printed no match for {pattern}"
-            ))),
+            (0, Some(pattern), Ok(false)) => not_found(
+                Some(Failure::Assertion),
+                &format!(", but printed no match for {pattern}"),
+            ),
             (0, Some(_), Err(why)) => unknown(
                 Cause::Unreadable,
                 &format!(", but its output could not be searched: {why}"),
             ),
             _ if fail_codes.contains(&code.unsigned_abs()) => {
-                Observation::not_found(with_output(""))
+                not_found(Failure::told_by(&finished.output()), "")
             }
             _ => unknown(Cause::Crashed, ", which is not among its `fail_codes`"),
         }

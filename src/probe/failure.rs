@@ -35,9 +35,8 @@ const SIGNS: [(Failure, &str); 4] = [
 impl Failure {
     /// For a program that only prints why it failed.
     pub(crate) fn told_by(output: &str) -> Option<Self> {
-        static PATTERNS: LazyLock<Option<RegexSet>> = LazyLock::new(|| {
-            RegexSet::new(SIGNS.map(|(_, sign)| sign)).ok()
-        });
+        static PATTERNS: LazyLock<Option<RegexSet>> =
+            LazyLock::new(|| RegexSet::new(SIGNS.map(|(_, sign)| sign)).ok());
         PATTERNS.as_ref()?.matches(output).iter().next().map(|at| SIGNS[at].0)
     }
 

@@ -99,7 +99,9 @@ impl Shape {
     /// Whether this cannot be found unless `old` is.
     pub(crate) fn requires(&self, old: &Self) -> bool {
         let required = self.conditions();
-        old.conditions().into_iter().all(|old| required.iter().any(|it| it.only_adds_to_through(old)))
+        old.conditions()
+            .into_iter()
+            .all(|old| required.iter().any(|it| it.only_adds_to_through(old)))
     }
 
     fn conditions(&self) -> Vec<&Self> {

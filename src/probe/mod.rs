@@ -22,6 +22,7 @@ mod plan;
 mod pytest;
 mod symbol;
 mod testing;
+mod through;
 mod todo;
 mod value;
 
@@ -37,10 +38,12 @@ pub(crate) use likeness::Shape;
 pub(crate) use observation::{Basis, Cause, Details};
 pub use observation::{Evidence, Observation, Unknown};
 pub(crate) use plan::{Observed, Question, Settings, observe};
+pub(crate) use through::{Experiment, Lab, Notice, Setback, test_files};
 
 use crate::base::path::RootPath;
 use crate::os::process::Launcher;
 use crate::search::{Findings, Search, Tree};
+use crate::switch::FunctionName;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node, keyword};
 use explain::Note;
 use observation::Obstacle;
@@ -225,6 +228,20 @@ impl Probe {
 
     pub(crate) fn command_line(&self) -> Option<&CommandLine> {
         self.kind().command_line()
+    }
+
+    /// The functions that this probe, and no part of it, must depend on.
+    pub(crate) fn through(&self) -> &[FunctionName] {
+        match (self, self.kind().method()) {
+            (Self::Command(command), _) => &command.through.names,
+            (_, Method::Test(test)) => &test.selection().through.names,
+            _ => &[],
+        }
+    }
+
+    /// Whether it is a test, and neither a command nor a probe with parts.
+    pub(crate) fn is_test(&self) -> bool {
+        matches!(self.kind().method(), Method::Test(_))
     }
 
     /// The files, folders and globs that this probe and its parts name, or may name.

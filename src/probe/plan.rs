@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use super::testing::{self, Member};
-use super::{Cause, Context, Method, Observation, Probe, Shape};
+use super::{Cause, Context, Method, Observation, Probe, Shape, through};
 use crate::base::text::count;
 use crate::search::{Search, scan};
 
@@ -60,6 +60,7 @@ pub(crate) fn observe(
     plan.search();
     plan.read();
     plan.execute();
+    plan.switch_off();
     let mut answers = plan.answers.into_iter();
     let mut observed: Vec<_> =
         questions.iter().map(|it| assemble(it.probe, &mut answers)).collect();
@@ -130,6 +131,7 @@ impl<'r> Plan<'r> {
         }
         let cost = start.elapsed().div_f64(at.len().max(1) as f64);
         for (at, observation) in at.iter().zip(observations) {
+            let cost = cost + self.answers[*at].as_ref().map_or(Duration::ZERO, |it| it.cost);
             self.answers[*at] = Some(Observed { observation, cost, parts: Vec::new() });
         }
     }
@@ -179,6 +181,24 @@ impl<'r> Plan<'r> {
                 });
             }
         }
+    }
+
+    /// Holds each probe that was found to its `through`.
+    fn switch_off(&mut self) {
+        let found = |(at, leaf): (usize, &Question<'r>)| {
+            let seen = &self.answers[at].as_ref()?.observation;
+            let is_due = seen.answer() == Some(true) && !leaf.probe.through().is_empty();
+            is_due.then(|| (at, (leaf.probe, seen.clone())))
+        };
+        let (at, found): (Vec<_>, Vec<_>) =
+            self.leaves.iter().enumerate().filter_map(found).unzip();
+        if at.is_empty() {
+            return;
+        }
+        let (cx, progress) = (self.cx, &self.settings.progress);
+        self.answer(&at, || {
+            through::observe(&found, cx, progress).into_iter().map(Observation::executed).collect()
+        });
     }
 
     /// The tests that can share a process, by the last leaf of each batch.

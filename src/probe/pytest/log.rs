@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::os::process::{Ending, Finished, last_lines};
-use crate::probe::{Cause, Failure};
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult};
+use crate::probe::{Cause, Failure};
 use crate::search::Location;
 
 #[derive(Deserialize)]
@@ -197,6 +197,9 @@ impl Problem {
         let place = self.place.as_ref().filter(|_| self.kind == ProblemKind::Failed);
         let location = place.and_then(|(file, line)| Location::quote(root, file, *line));
         let output = last_lines(&self.output);
-        (TestRecord { name: name.to_owned(), result, output, location, failure: self.failure }, rerun)
+        (
+            TestRecord { name: name.to_owned(), result, output, location, failure: self.failure },
+            rerun,
+        )
     }
 }

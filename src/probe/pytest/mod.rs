@@ -4,8 +4,10 @@
 //! ids. So pytest is given files, and a plugin of ours selects the tests and logs what they do.
 
 mod log;
+mod standby;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, io};
 
 use schemars::JsonSchema;
@@ -16,10 +18,13 @@ use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
 use crate::base::path::RootPath;
+use crate::base::timeout::Timeout;
 use crate::os::TempFolder;
 use crate::os::process::{self};
+use crate::switch::Switchboard;
 use crate::yaml::{Checked, Keys};
 use log::Log;
+use standby::Standby;
 
 const PLUGIN: &str = "rubric_audit_plugin";
 /// pytest takes its configuration and its root from the nearest folder that has one of these.
@@ -77,6 +82,15 @@ impl TestProbe for Pytest {
         Ok(Box::new(Session { execution: &self.execution, cx }))
     }
 
+    fn stand_by<'r>(
+        &'r self,
+        nodes: &[&str],
+        cx: &'r Context<'_>,
+        board: &'r Switchboard,
+    ) -> Option<Box<dyn Runner + 'r>> {
+        Some(Box::new(Standby::start(Session { execution: &self.execution, cx }, nodes, board)?))
+    }
+
     fn by_hand(&self, cx: &Context<'_>) -> String {
         let file = file_by_hand(&self.selection.node, &self.execution, cx);
         let name = split_node(&self.selection.node).1;
@@ -104,6 +118,7 @@ fn python(cx: &Context<'_>) -> PathBuf {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Session<'s> {
     execution: &'s Execution,
     cx: &'s Context<'s>,
@@ -133,8 +148,21 @@ impl Runner for Session<'_> {
 impl Session<'_> {
     /// Runs pytest once. Each node comes with its number, its file and its name.
     fn start(&self, wanted: &[(usize, &Path, Option<&str>)]) -> Result<Log, String> {
+        let (command, temp) = self.command(wanted, None)?;
+        let finished = self.cx.launcher.run(command, self.execution.timeout(self.cx));
+        fs::File::open(temp.path().join("log.jsonl"))
+            .and_then(|file| Log::read(io::BufReader::new(file), finished))
+            .map_err(|error| format!("the log of the run is unreadable: {error}"))
+    }
+
+    /// With `stand_by`, pytest has that long to collect, and then waits to be told what to run.
+    fn command(
+        &self,
+        wanted: &[(usize, &Path, Option<&str>)],
+        stand_by: Option<Timeout>,
+    ) -> Result<(Command, TempFolder), String> {
         let temp = self
-            .set_up(wanted)
+            .set_up(wanted, stand_by)
             .map_err(|error| format!("no temporary folder could be written: {error}"))?;
         let mut command = self.execution.command(python(self.cx), self.cx)?;
         process::prepend_path(&mut command, "PYTHONPATH", temp.path());
@@ -151,24 +179,36 @@ impl Session<'_> {
         command.arg(format!("cache_dir={}", temp.path().join("cache").display()));
         let mut seen = std::collections::HashSet::new();
         command.args(wanted.iter().map(|(_, file, _)| file).filter(|file| seen.insert(**file)));
-        let finished = self.cx.launcher.run(command, self.execution.timeout(self.cx));
-        fs::File::open(temp.path().join("log.jsonl"))
-            .and_then(|file| Log::read(io::BufReader::new(file), finished))
-            .map_err(|error| format!("the log of the run is unreadable: {error}"))
+        if stand_by.is_some() {
+            // Each fork would otherwise leave a folder of its own behind.
+            command.arg(format!("--basetemp={}", temp.path().join("tmp").display()));
+        }
+        Ok((command, temp))
     }
 
-    fn set_up(&self, wanted: &[(usize, &Path, Option<&str>)]) -> io::Result<TempFolder> {
+    fn set_up(
+        &self,
+        wanted: &[(usize, &Path, Option<&str>)],
+        stand_by: Option<Timeout>,
+    ) -> io::Result<TempFolder> {
         let temp = TempFolder::new()?;
         let node = |(at, file, name): &(usize, &Path, Option<&str>)| {
             json!([at, file.to_string_lossy(), name])
         };
-        let request = json!({"root": self.cx.root().to_string_lossy(), "nodes": wanted.iter().map(node).collect::<Vec<_>>()});
+        let request = json!({
+            "root": self.cx.root().to_string_lossy(),
+            "nodes": wanted.iter().map(node).collect::<Vec<_>>(),
+            "stand-by": stand_by.map(|timeout| timeout.duration().as_secs_f64()),
+        });
         fs::write(temp.path().join("request.json"), request.to_string())?;
         fs::write(temp.path().join("log.jsonl"), "")?;
         // pytest rewrites the module that `-p` names, which is slow, but not what that imports.
         let import = format!("from {PLUGIN}_body import pytest_addoption, pytest_configure");
         fs::write(temp.path().join(format!("{PLUGIN}.py")), import)?;
         fs::write(temp.path().join(format!("{PLUGIN}_body.py")), include_str!("plugin.py"))?;
+        if stand_by.is_some() {
+            fs::write(temp.path().join(format!("{PLUGIN}_forker.py")), include_str!("forker.py"))?;
+        }
         Ok(temp)
     }
 }

@@ -11,6 +11,7 @@ import json
 import os
 import sys
 from collections.abc import Generator, Sequence
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
@@ -186,7 +187,9 @@ class Recorder:
         elif kind is not None:
             frames = [frame for frame in self.frames() if frame.path == self.running.path]
             place = [str(frames[-1].path), frames[-1].lineno + 1] if frames else None
-            log("problem", test=test, problem={**describe(kind, report), "place": place})
+            failure = what_failed(self.error) if kind == "failed" else None
+            problem = {**describe(kind, report), "place": place, "failure": failure}
+            log("problem", test=test, problem=problem)
 
     def frames(self) -> list[Any]:
         return list(self.error.traceback) if self.error else []
@@ -222,6 +225,19 @@ def passed_unexpectedly(item: pytest.Item, report: pytest.TestReport) -> bool:
     return expecting and report.failed and "Unexpected success" in report.longreprtext
 
 
+def what_failed(error: pytest.ExceptionInfo[BaseException] | None) -> str | None:
+    """Goes by the exception: pytest shows the line of an assertion even if it crashed."""
+    if error is None:
+        return None
+    is_pytest_fail = isinstance(error.value, pytest.fail.Exception)
+    # That is how pytest-timeout ends a test.
+    if "Timeout" in error.typename or (is_pytest_fail and str(error.value).startswith("Timeout")):
+        return "timeout"
+    if isinstance(error.value, ImportError):
+        return "import"
+    return "assertion" if is_pytest_fail or isinstance(error.value, AssertionError) else "error"
+
+
 def describe(kind: str, report: pytest.TestReport | pytest.CollectReport) -> dict[str, object]:
     words = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
     return {"kind": kind, "output": words[-MOST_OUTPUT:]}
@@ -237,7 +253,15 @@ def pytest_configure(config: pytest.Config) -> None:
     listings = Listings()
     config.pluginmanager.register(listings)
     config.pluginmanager.register(Recorder(listings))
+    if FORKER:
+        config.pluginmanager.register(FORKER)
+        # Workers of xdist would collect the tests in its place.
+        config.option.dist = "no"
 
+
+FORKER = None
+if REQUEST["stand-by"]:
+    FORKER = import_module("rubric_audit_plugin_forker").Forker(nodes_of, REQUEST["stand-by"])
 
 ignore_bytecode_in_the_tree()
 log("loaded")

@@ -48,18 +48,20 @@ impl Attempt {
 
 /// One observation for each member. They share a runner and its configuration.
 pub(crate) fn observe(members: &[Member<'_>], cx: &Context<'_>) -> Vec<Observation> {
-    let runner = match members.first().map(|first| first.probe.prepare(cx)) {
-        Some(Ok(runner)) => runner,
-        Some(Err(Obstacle(cause, why))) => {
-            return vec![Observation::unknown(cause, why); members.len()];
-        }
-        None => return Vec::new(),
-    };
+    match members.first().map(|first| first.probe.prepare(cx)) {
+        Some(Ok(runner)) => observe_with(&*runner, members),
+        Some(Err(Obstacle(cause, why))) => vec![Observation::unknown(cause, why); members.len()],
+        None => Vec::new(),
+    }
+}
+
+/// As [`observe`], with a runner that is already prepared.
+pub(crate) fn observe_with(runner: &dyn Runner, members: &[Member<'_>]) -> Vec<Observation> {
     let node = |member: &Member<'_>| member.probe.selection().node.clone();
     let nodes: Vec<String> = members.iter().map(node).collect();
     let to_confirm: HashSet<String> =
         members.iter().filter(|member| member.confirm_failure).map(node).collect();
-    let records = settle(&*runner, &nodes, &to_confirm);
+    let records = settle(runner, &nodes, &to_confirm);
     let observation = |member: &Member<'_>| {
         let selection = member.probe.selection();
         conclude(selection, records.get(&*selection.node).map_or(&[], Vec::as_slice))

@@ -8,12 +8,14 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(super) use batch::{Attempt, Member, Rerun, observe};
+pub(super) use batch::{Attempt, Member, Rerun, observe, observe_with};
 pub(super) use record::{TestRecord, TestResult};
 
 use super::execution::Execution;
+use super::through::Through;
 use super::{Context, Obstacle};
 use crate::base::{path::RootPath, text::quoted};
+use crate::switch::Switchboard;
 use crate::yaml::{Checked, FromYaml, Keys};
 
 pub(super) trait TestProbe {
@@ -24,6 +26,16 @@ pub(super) trait TestProbe {
 
     /// Does what a batch needs only once, such as a build. Any of its members may be asked.
     fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle>;
+
+    /// Loads these nodes in a wired copy, if the runner can then fork for each run of any of them.
+    fn stand_by<'r>(
+        &'r self,
+        _nodes: &[&str],
+        _: &'r Context<'_>,
+        _: &'r Switchboard,
+    ) -> Option<Box<dyn Runner + 'r>> {
+        None
+    }
 
     /// The shell line that runs the same tests.
     fn by_hand(&self, cx: &Context<'_>) -> String;
@@ -45,6 +57,8 @@ pub(super) struct Selection {
     /// Run them in a process of their own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) isolate: bool,
+    #[serde(flatten)]
+    pub(super) through: Through,
 }
 
 impl Selection {
@@ -56,13 +70,14 @@ impl Selection {
     /// As [`Self::read`], for a runner that cannot be told to run a test alone.
     pub(super) fn read_inseparable(keys: &Keys<'_>) -> Checked<Self> {
         let (node, allow_skips) = (keys.need("node"), keys.or_default("allow_skips"));
+        let through = Through::read(keys);
         let node = node?;
         let written = String::from_yaml(node, keys.faults, "node")?.trim().to_owned();
         if written.is_empty() || written.starts_with("::") || written.ends_with("::") {
             let message = format!("`node` is {}, which names no test", node.describe());
             return Err(keys.faults.add(node.span, message, "give a name on each side of `::`"));
         }
-        Ok(Self { node: written, allow_skips, isolate: false })
+        Ok(Self { node: written, allow_skips, isolate: false, through })
     }
 
     /// As [`Self::read`], for a runner whose nodes are `FILE[::NAME]`.

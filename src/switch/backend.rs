@@ -1,0 +1,133 @@
+//! What a language must provide for its functions to be switched off.
+//!
+//! Wired code talks to the board through two files, whose paths are written into it. So one build
+//! serves every switch, and a child process follows even if its environment was cleared.
+//!
+//! - [`Panel::off`] holds the mark of the switch that is off, or 0, in decimal and with no line
+//!   end. A process reads it once.
+//! - To [`Panel::reached`] a process appends the mark of each function that it enters, and of each
+//!   switch that it comes to, whether that is off or not. Each is a line, and once is enough.
+//!
+//! Only the switches that a test comes to with nothing off are tried. If a file cannot be read or
+//! written, the code must run as it would without the wiring.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use tree_sitter::{Node, Tree};
+
+/// The number of a function or of a switch, in one copy. It is never 0.
+pub(crate) type Mark = u32;
+
+/// Noted by a back end that can tell that a switch kept a module from being imported.
+pub(crate) const BROKEN_IMPORT: Mark = 1;
+
+/// A function's switches take the marks that follow its own, so it can have one less than this.
+pub(super) const MARKS_PER_FUNCTION: Mark = 100;
+
+/// A folder outside the copy. It may hold a back end's support files too.
+pub(super) struct Panel {
+    pub(super) folder: PathBuf,
+    pub(super) off: PathBuf,
+    pub(super) reached: PathBuf,
+}
+
+pub(super) trait Backend {
+    /// Wires these functions of one file. Every line must keep its number.
+    fn wire(&self, source: &Source<'_>, sites: &[Site<'_>], panel: &Panel) -> Wired;
+}
+
+/// A file of the copy, before it is wired.
+pub(super) struct Source<'s> {
+    /// Absolute.
+    pub(super) path: &'s Path,
+    /// As the file was saved.
+    pub(super) bytes: &'s [u8],
+    /// Decoded, with every line ended by `\n`. Offsets count in this.
+    pub(super) text: &'s str,
+    pub(super) tree: &'s Tree,
+}
+
+/// A function to wire. It has no syntax error. Sites come in the order of the file.
+pub(super) struct Site<'t> {
+    /// The parent of `body`.
+    pub(super) function: Node<'t>,
+    /// A block, or the expression of a lambda.
+    pub(super) body: Node<'t>,
+    pub(super) mark: Mark,
+}
+
+pub(super) struct Wired {
+    /// The file's new text.
+    pub(super) text: String,
+    /// More files to write, by their absolute paths: in the panel's folder, or in the copy.
+    pub(super) support: Vec<(PathBuf, Vec<u8>)>,
+    /// For each site, its switches in the order in which to try them. Or why it has none, as the
+    /// end of "`f` cannot be switched off: ".
+    pub(super) switches: Vec<Result<Vec<Switch>, String>>,
+}
+
+/// One way to switch a function off.
+#[derive(Clone, Debug)]
+pub(crate) struct Switch {
+    pub(crate) mark: Mark,
+    /// The end of "it fails when `f` ", such as "returns `None`".
+    pub(crate) effect: String,
+}
+
+impl Site<'_> {
+    /// A switch for each effect, with the marks that follow the function's own.
+    pub(super) fn switches(&self, effects: impl IntoIterator<Item: Into<String>>) -> Vec<Switch> {
+        let marks = self.mark + 1..self.mark + MARKS_PER_FUNCTION;
+        marks.zip(effects).map(|(mark, effect)| Switch { mark, effect: effect.into() }).collect()
+    }
+}
+
+impl<'s> Source<'s> {
+    pub(super) fn of(&self, node: Node<'_>) -> &'s str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// The node that is a function's body.
+    pub(super) fn body_at(&self, range: &Range<usize>) -> Option<Node<'s>> {
+        let innermost = self.tree.root_node().descendant_for_byte_range(range.start, range.end);
+        let outwards = std::iter::successors(innermost, Node::parent);
+        let is_body = |node: &Node<'_>| {
+            node.parent().and_then(|parent| parent.child_by_field_name("body")) == Some(*node)
+        };
+        outwards.take_while(|node| node.byte_range() == *range).find(is_body)
+    }
+
+    /// The text with each piece inserted at its offset. Pieces at one offset keep their order.
+    pub(super) fn with_insertions(&self, mut insertions: Vec<(usize, String)>) -> String {
+        insertions.sort_by_key(|(offset, _)| *offset);
+        let (mut text, mut done) = (String::new(), 0);
+        for (offset, piece) in insertions {
+            text.extend([&self.text[done..offset], &piece]);
+            done = offset;
+        }
+        text + &self.text[done..]
+    }
+}
+
+/// The nodes at and under `top`, in the order of the file, less those under one that `is_closed`.
+pub(super) fn descendants<'t>(
+    top: Node<'t>,
+    is_closed: impl Fn(Node<'t>) -> bool,
+) -> impl Iterator<Item = Node<'t>> {
+    let mut unseen = vec![top];
+    std::iter::from_fn(move || {
+        let node = unseen.pop()?;
+        if !is_closed(node) {
+            let first = unseen.len();
+            unseen.extend(node.named_children(&mut node.walk()));
+            unseen[first..].reverse();
+        }
+        Some(node)
+    })
+}
+
+/// A path as a string literal of Python or JavaScript.
+pub(super) fn literal(path: &Path) -> String {
+    serde_json::Value::from(path.to_string_lossy()).to_string()
+}
