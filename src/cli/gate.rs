@@ -10,6 +10,7 @@ use crate::gate::{Decision, History, Reason, Request};
 use crate::os::process::{Ending, foreground};
 use crate::project;
 use crate::render::gate::feedback;
+use crate::rubric::Shard;
 use crate::verdict::Pass;
 
 /// Past this many, further reasons are only counted.
@@ -22,6 +23,9 @@ pub(super) struct Options {
     /// Measure what is staged, and not the working tree
     #[arg(long)]
     staged: bool,
+    /// Require only the Kth of N parts of the items. The gate has passed once every part has
+    #[arg(long, value_name = "K/N", conflicts_with = "command")]
+    shard: Option<Shard>,
     /// Run this after a pass, if the files are still the ones that were measured
     #[arg(last = true)]
     command: Vec<OsString>,
@@ -57,7 +61,12 @@ impl Demand {
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let guards_command = !self.command.is_empty();
-        let request = Request { staged: self.staged, guards_command, ..self.demand.request(place) };
+        let request = Request {
+            staged: self.staged,
+            shard: self.shard,
+            guards_command,
+            ..self.demand.request(place)
+        };
         let (decision, logged) = request.decide(&console::settings(false));
         if let Err(error) = logged {
             console::remark(&console::printable(&format!("warning: not logged: {error:#}")));

@@ -23,13 +23,12 @@ pub(crate) use reason::{Reason, part};
 pub(crate) use staged::Staged;
 
 use crate::audit::Subject;
-use crate::base::text::count;
 use crate::git::Revision;
 use crate::probe::Settings;
 use crate::project::{self, Project};
 use crate::protect::Protected;
 use crate::records::Reviews;
-use crate::rubric::{Item, Rubric};
+use crate::rubric::{Item, Rubric, Shard};
 use crate::scratch::Scratch;
 use crate::verdict::{Blocker, Gate, Objection, Pass, Verdict};
 use log::Log;
@@ -49,6 +48,8 @@ pub(crate) struct Request {
     /// The branch that the work is going into. Only what got worse since then blocks.
     pub(crate) base: Option<String>,
     pub(crate) staged: bool,
+    /// Of the items that would be required, only those in this part are.
+    pub(crate) shard: Option<Shard>,
     /// A hook requires fewer reviews, since it runs all the time, and every uncommitted mark.
     pub(crate) by_hook: bool,
     /// Something will act on the files afterwards, so they must not change meanwhile.
@@ -158,7 +159,7 @@ impl Request {
 
         let subject = Subject::new(measured.clone(), rubric)?;
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
-        let extent = extent(&subject, required.items.len(), required.reviews.len());
+        let extent = required.extent(&subject.rubric, self.shard);
         let snapshot = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
         objections.extend(Reviews::of(&measured, &subject.rubric, required.reviews).objections());
         objections.extend(required.objections);
@@ -192,15 +193,4 @@ impl Request {
             None => Ok(None),
         }
     }
-}
-
-fn extent(subject: &Subject, items: usize, reviews: usize) -> String {
-    let rubric = &subject.rubric;
-    let of_reviews = match rubric.guard.reviews.len() {
-        0 => String::new(),
-        all => format!(" and {reviews} of {}", count(all, "review")),
-    };
-    let caveat = if items == 0 { ", so no probe ran" } else { "" };
-    let of_items = count(rubric.items.len(), "item");
-    format!("required {items} of {of_items}{of_reviews} in {}{caveat}", rubric.name)
 }

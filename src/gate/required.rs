@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::features::FeatureState;
 use super::{FeatureList, Request};
 use crate::audit::Subject;
-use crate::base::text::quoted;
+use crate::base::text::{count, quoted};
 use crate::git::Revision;
-use crate::rubric::{Features, Item, Review, Rubric};
+use crate::rubric::{Features, Item, Review, Rubric, Shard};
 use crate::verdict::Objection;
 
 pub(super) struct Required<'s> {
@@ -60,11 +60,27 @@ impl<'s> Required<'s> {
             review.labels().any(is_selected)
                 || if request.by_hook { is_done } else { is_due(&review.feature) }
         };
+        let mut items: Vec<_> = rubric.items.iter().filter(is_item_required).cloned().collect();
+        if let Some(shard) = request.shard {
+            items = shard.select(rubric, &items);
+        }
         Ok(Self {
-            items: rubric.items.iter().filter(is_item_required).cloned().collect(),
+            items,
             reviews: rubric.guard.reviews.iter().filter(is_review_required).collect(),
             objections: progress.objections,
         })
+    }
+
+    /// How much of the rubric this is, in words.
+    pub(super) fn extent(&self, rubric: &Rubric, shard: Option<Shard>) -> String {
+        let of_reviews = match rubric.guard.reviews.len() {
+            0 => String::new(),
+            all => format!(" and {} of {}", self.reviews.len(), count(all, "review")),
+        };
+        let part = shard.map(|shard| format!(" (part {shard})")).unwrap_or_default();
+        let caveat = if self.items.is_empty() { ", so no probe ran" } else { "" };
+        let (items, of_items) = (self.items.len(), count(rubric.items.len(), "item"));
+        format!("required {items} of {of_items}{of_reviews} in {}{part}{caveat}", rubric.name)
     }
 }
 

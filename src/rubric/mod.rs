@@ -5,6 +5,7 @@ mod features;
 mod guard;
 mod item;
 mod review;
+mod shard;
 mod source;
 
 use std::collections::{BTreeSet, HashMap};
@@ -21,6 +22,7 @@ pub(crate) use features::Features;
 pub(crate) use guard::Guard;
 pub(crate) use item::*;
 pub(crate) use review::*;
+pub(crate) use shard::Shard;
 pub(crate) use source::*;
 
 use crate::base::encoding::decode;
