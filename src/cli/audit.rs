@@ -12,8 +12,8 @@ use crate::audit::{Report, Subject};
 use crate::base::text::one_line;
 use crate::os::atomic;
 use crate::project::Project;
-use crate::render::output::{self, Output};
-use crate::render::{Format, Template, Timings, terminal};
+use crate::render::output::Output;
+use crate::render::{Format, Template, Timings, overwrite, terminal};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Audit")]
@@ -53,24 +53,29 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = Subject::load(Project { reports: self.out.clone(), ..place.project()? })?;
-        for out in &self.out {
-            output::refuse_to_overwrite(out, self.template.as_deref(), &subject)?;
-        }
+
         let output = Output {
             format: self.json.then_some(Format::Json).or(self.format),
             template: self.template.as_deref().map(Template::load).transpose()?,
             timings: if self.timings { Timings::Shown } else { Timings::Hidden },
             root: &subject.project.root,
         };
+        for out in &self.out {
+            overwrite::refuse(out, self.template.as_deref(), output.marks(out), &subject)?;
+        }
         let mut settings = console::settings(self.no_exec);
         settings.jobs = self.jobs.unwrap_or(settings.jobs);
         let report = subject.audit(&self.only, &settings)?;
         drop(settings);
 
+        if io::stdout().is_terminal() && !self.out.is_empty() {
+            console::print_styled(&terminal::render(&report, output.timings))?;
+        }
         let gate_failed = self.gate && !report.gate().passed();
         let delivered = match &self.out[..] {
             [] => print(&report, &output).map(|()| true),
-            _ => self.write_or_check(&report, &output),
+            _ if self.check => self.check(&report, &output),
+            _ => self.write(&report, &output).map(|()| true),
         };
         if gate_failed && !io::stdout().is_terminal() {
             console::remark(&terminal::headline(&report));
@@ -79,20 +84,20 @@ impl Options {
         console::conclude(delivered.map(drop), gate_failed || is_stale)
     }
 
-    /// Whether every `--out` file holds the report afterwards.
-    fn write_or_check(&self, report: &Report, output: &Output<'_>) -> Result<bool> {
-        if io::stdout().is_terminal() {
-            console::print_styled(&terminal::render(report, output.timings))?;
-        }
+    fn write(&self, report: &Report, output: &Output<'_>) -> Result<()> {
         let files = self.out.iter().map(|file| Ok((file.as_path(), output.content(report, file)?)));
-        let (files, mut are_current) = (files.collect::<Result<Vec<_>>>()?, true);
-        if !self.check {
-            atomic::replace_all(&files)?;
+        atomic::replace_all(&files.collect::<Result<Vec<_>>>()?)?;
+        for file in &self.out {
+            console::remark(&format!("wrote {}", one_line(&file.to_string_lossy())));
         }
-        for (file, fresh) in files {
-            if !self.check {
-                console::remark(&format!("wrote {}", one_line(&file.to_string_lossy())));
-            } else if let Some(outdated) = output::compare(file, &fresh)? {
+        Ok(())
+    }
+
+    /// Whether every `--out` file is current. It shows the difference for each that is not.
+    fn check(&self, report: &Report, output: &Output<'_>) -> Result<bool> {
+        let mut are_current = true;
+        for file in &self.out {
+            if let Some(outdated) = output.check(report, file)? {
                 console::print(&(console::printable(&outdated.diff) + "\n"))?;
                 console::remark(&outdated.advice);
                 are_current = false;
@@ -109,7 +114,7 @@ fn print(report: &Report, output: &Output<'_>) -> Result<()> {
     } else {
         Format::Markdown
     }) {
-        Format::Text => console::print_styled(&output.render(report, Format::Text)?),
-        format => console::print(&output.render(report, format)?),
+        Format::Text => console::print_styled(&output.printed(report, Format::Text)?),
+        format => console::print(&output.printed(report, format)?),
     }
 }

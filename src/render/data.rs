@@ -1,10 +1,11 @@
 //! The report as data: the JSON format, and what templates are given.
 
-use std::collections::{BTreeMap, HashMap};
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::View;
+use super::freshness::ANY_OUTPUT;
+use super::sections::{Section, Strength};
 use crate::audit::Report;
 use crate::base::generated::GENERATOR;
 use crate::probe::Basis;
@@ -42,6 +43,8 @@ pub(crate) struct Data<'r> {
     source: &'r Source,
     /// The score in one line.
     headline: String,
+    /// The implemented claims by the strength of their evidence.
+    strength: Strength,
     /// Claims and gaps.
     total_items: usize,
     /// All claims, measured or not.
@@ -50,8 +53,10 @@ pub(crate) struct Data<'r> {
     measured: usize,
     /// Claims that were found.
     implemented: usize,
-    /// The implemented claims whose evidence was executed. The rest were only read.
+    /// The implemented claims whose evidence was executed, proven or not.
     executed: usize,
+    /// The implemented claims that were shown to depend on their code.
+    proven: usize,
     /// Claims that were not found.
     missing: usize,
     /// Claims and gaps whose probe could not look.
@@ -66,7 +71,7 @@ pub(crate) struct Data<'r> {
     gate_ok: Option<bool>,
     /// Whether `--only` chose the items.
     partial: bool,
-    /// The outcomes of each section, in the order in which the sections first appear.
+    /// The score of each section, in the order in which the sections first appear.
     sections: Vec<Section<'r>>,
     /// What blocks the gate without being an item.
     objections: &'r [Objection],
@@ -81,21 +86,13 @@ pub(crate) struct Data<'r> {
     results: Vec<ItemResult<'r>>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Section<'r> {
-    /// Null for the items that have no section.
-    name: Option<&'r str>,
-    /// How many of its items have each outcome.
-    outcomes: BTreeMap<&'static str, usize>,
-}
-
 /// An item's own keys, and what was observed of it.
 #[derive(Serialize, JsonSchema)]
-struct ItemResult<'r> {
+pub(super) struct ItemResult<'r> {
     #[serde(flatten)]
     item: &'r Item,
-    outcome: Outcome,
-    status: Status,
+    pub(super) outcome: Outcome,
+    pub(super) status: Status,
     /// The summary, how much was looked at, and what a process printed.
     evidence: String,
     /// The evidence in one line that is the same on every machine.
@@ -103,13 +100,20 @@ struct ItemResult<'r> {
     /// The lines that the evidence quotes.
     locations: &'r [Location],
     basis: Basis,
+    /// Whether the item is an implemented claim that was shown to depend on its code.
+    proven: bool,
     /// What the item cost. Only with `--timings`.
     #[serde(skip_serializing_if = "Option::is_none")]
     seconds: Option<f64>,
 }
 
 impl<'r> Data<'r> {
-    pub(crate) fn new(report: &'r Report, timings: Timings) -> Self {
+    pub(super) fn new(report: &'r Report, view: &View) -> Self {
+        let results = report.verdicts().iter().map(|it| ItemResult::new(it, view)).collect();
+        Self { results, ..Self::without_results(report) }
+    }
+
+    pub(super) fn without_results(report: &'r Report) -> Self {
         let (rubric, score, gate) = (report.rubric(), report.score(), report.gate());
         Self {
             generator: GENERATOR,
@@ -120,11 +124,13 @@ impl<'r> Data<'r> {
             provenance: rubric.provenance.as_deref(),
             source: &rubric.source,
             headline: report.headline(),
+            strength: Strength::of(report.verdicts()),
             total_items: report.verdicts().len(),
             verifiable: score.claims,
             measured: score.conformance().whole,
             implemented: score.implemented,
             executed: score.executed,
+            proven: score.proven,
             missing: score.missing,
             unmeasured: score.unmeasured,
             declared_gaps: score.gaps,
@@ -138,38 +144,26 @@ impl<'r> Data<'r> {
             predictions: &report.predictions,
             archives: &report.archives,
             reviews: &report.reviews,
-            results: report.verdicts().iter().map(|it| ItemResult::new(it, timings)).collect(),
+            results: Vec::new(),
         }
-    }
-}
-
-impl<'r> Section<'r> {
-    fn all(verdicts: &'r [Verdict]) -> Vec<Self> {
-        let (mut sections, mut places) = (Vec::new(), HashMap::new());
-        for verdict in verdicts {
-            let name = verdict.item().section.as_deref();
-            let place = *places.entry(name).or_insert_with(|| {
-                sections.push(Self { name, outcomes: BTreeMap::new() });
-                sections.len() - 1
-            });
-            *sections[place].outcomes.entry(verdict.outcome().as_str()).or_default() += 1;
-        }
-        sections
     }
 }
 
 impl<'r> ItemResult<'r> {
-    fn new(verdict: &'r Verdict, timings: Timings) -> Self {
+    pub(super) fn new(verdict: &'r Verdict, view: &View) -> Self {
         let details = verdict.details();
+        let is_hidden = view.hides_output && !details.output.trim_end().is_empty();
+        let output = if is_hidden { ANY_OUTPUT } else { &details.output };
         Self {
             item: verdict.item(),
             outcome: verdict.outcome(),
             status: verdict.outcome().status(),
-            evidence: format!("{}\n{}", details.sentence(), details.output).trim_end().to_owned(),
+            evidence: format!("{}\n{output}", details.sentence()).trim_end().to_owned(),
             summary: &details.summary,
             locations: &details.locations,
             basis: details.basis,
-            seconds: (timings == Timings::Shown)
+            proven: verdict.is_proven(),
+            seconds: (view.timings == Timings::Shown)
                 .then(|| verdict.cost().as_millis() as f64 / 1000.0),
         }
     }

@@ -1,5 +1,10 @@
 //! Keeps text as text in Markdown, as GitHub renders it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::links::{Links, Piece};
 use crate::base::text::one_line;
 
 /// The text on one line, with nothing in it that is markup, in a paragraph or in a table.
@@ -45,25 +50,69 @@ pub(crate) fn code(text: &str) -> String {
     }
 }
 
+/// As [`escape`], but a URL stays whole, and so stays a link.
+pub(super) fn prose(text: &str) -> String {
+    static URL: LazyLock<Result<Regex, regex::Error>> =
+        LazyLock::new(|| Regex::new(r"https?://[!#-&(-;=?-Z_a-z~]*[/=0-9A-Z_a-z-]"));
+    let text = one_line(text);
+    let mut urls = URL.iter().flat_map(|url| url.find_iter(&text)).peekable();
+    if urls.peek().is_none() {
+        return escape(&text);
+    }
+    let (mut shown, mut done) = (String::new(), 0);
+    for url in urls.filter(|url| escape(url.as_str()) != url.as_str()) {
+        // A bracket that the URL opened is part of it.
+        let is_open = url.as_str().matches('(').count() > url.as_str().matches(')').count();
+        let end = url.end() + usize::from(is_open && text[url.end()..].starts_with(')'));
+        shown += &format!("{}<{}>", words(&text[done..url.start()]), &text[url.start()..end]);
+        done = end;
+    }
+    (shown + &words(&text[done..])).trim().to_owned()
+}
+
+/// As [`escape`], for a part of a line: a space at either end stays.
+fn words(text: &str) -> String {
+    let edge = |has_space: bool| if has_space { " " } else { "" };
+    match escape(text) {
+        inner if inner.is_empty() => edge(!text.is_empty()).to_owned(),
+        inner => format!("{}{inner}{}", edge(text.starts_with(' ')), edge(text.ends_with(' '))),
+    }
+}
+
 /// A sentence of our own, whose code spans stay code while the rest is escaped.
 pub(crate) fn sentence(text: &str) -> String {
-    let around = |words: &str| {
-        let edge = |has_space: bool| if has_space { " " } else { "" };
-        match escape(words) {
-            inner if inner.is_empty() => edge(!words.is_empty()).to_owned(),
-            inner => {
-                format!("{}{inner}{}", edge(words.starts_with(' ')), edge(words.ends_with(' ')))
-            }
-        }
-    };
     let mut rendered = String::new();
-    for (words, span) in code_spans(text.trim()) {
-        rendered += &around(words);
-        // Two spans that touch would read as one run of backticks.
-        rendered += if span.is_some() && rendered.ends_with('`') { " " } else { "" };
-        rendered += &span.map(code).unwrap_or_default();
+    for (before, span) in code_spans(text.trim()) {
+        rendered += &words(before);
+        span.into_iter().for_each(|span| push_code(&mut rendered, span));
     }
     rendered
+}
+
+/// As [`sentence`], with a link to each file. Without `has_lines`, line numbers are left out.
+pub(super) fn evidence(summary: &str, links: &Links, has_lines: bool) -> String {
+    let mut rendered = String::new();
+    for piece in links.pieces(summary) {
+        let link = |text: &str, path, line| format!("[{}]({})", code(text), links.to(path, line));
+        match piece {
+            Piece::Words(text) => rendered += &words(text),
+            Piece::Code(text) => push_code(&mut rendered, text),
+            Piece::File { text, path } => rendered += &link(text, path, None),
+            Piece::Line { path, line } if has_lines => {
+                rendered += &link(&format!("{path}:{line}"), path, Some(line))
+            }
+            Piece::Line { path, .. } => rendered += &link(path, path, None),
+        }
+    }
+    rendered
+}
+
+fn push_code(rendered: &mut String, text: &str) {
+    // Two spans that touch would read as one run of backticks.
+    if rendered.ends_with('`') {
+        rendered.push(' ');
+    }
+    rendered.push_str(&code(text));
 }
 
 /// Takes a sentence apart: words and the code span after them, and last the remaining words.

@@ -5,15 +5,20 @@ pub(crate) mod commands;
 mod data;
 mod diff;
 pub(crate) mod explanation;
+mod freshness;
 pub(crate) mod gate;
 mod github;
 mod junit;
+mod links;
 pub(crate) mod markdown;
 pub(crate) mod output;
+pub(crate) mod overwrite;
 pub(crate) mod page;
 mod records;
+mod results;
 mod sarif;
 pub(crate) mod schema;
+mod sections;
 mod template;
 pub(crate) mod terminal;
 mod xml;
@@ -27,6 +32,7 @@ pub(crate) use data::Timings;
 pub(crate) use template::Template;
 
 use data::Data;
+use links::Links;
 
 use crate::audit::Report;
 
@@ -40,6 +46,14 @@ pub(crate) enum Format {
     Junit,
     Github,
     Badge,
+}
+
+/// What one rendering of a report depends on, besides the report and the format.
+struct View {
+    timings: Timings,
+    links: Links,
+    /// For `--check`: what a process printed is replaced by [`freshness::ANY_OUTPUT`].
+    hides_output: bool,
 }
 
 impl Format {
@@ -67,21 +81,15 @@ impl Format {
     }
 
     /// Text comes with ANSI colours, which whoever writes it strips where they are unwanted.
-    /// GitHub takes paths from the top of the checkout, so it must know the root's place in that.
-    pub(crate) fn render(
-        self,
-        report: &Report,
-        timings: Timings,
-        root_in_checkout: &Path,
-    ) -> Result<String> {
+    fn render(self, report: &Report, view: &View) -> Result<String> {
         match self {
-            Self::Text => Ok(terminal::render(report, timings)),
-            Self::Markdown => Template::markdown().render(report, timings, self),
-            Self::Json => json(&Data::new(report, timings)),
-            Self::Html => Template::html().render(report, timings, self),
-            Self::Sarif => sarif::render(report, root_in_checkout),
-            Self::Junit => Ok(junit::render(report, timings)),
-            Self::Github => Ok(github::render(report, root_in_checkout)),
+            Self::Text => Ok(terminal::render(report, view.timings)),
+            Self::Markdown => Template::markdown().render(report, view, self),
+            Self::Json => json(&Data::new(report, view)),
+            Self::Html => Template::html().render(report, view, self),
+            Self::Sarif => sarif::render(report, view.links.root_in_checkout()),
+            Self::Junit => Ok(junit::render(report, view.timings)),
+            Self::Github => Ok(github::render(report, view.links.root_in_checkout())),
             Self::Badge => Ok(badge::render(report)),
         }
     }

@@ -1,4 +1,4 @@
-//! A report for `--out`: what each file is to hold, and whether it may be written or is stale.
+//! A report for `--out`: what each file is to hold, and whether it is stale.
 
 use std::io;
 use std::path::Path;
@@ -7,12 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use similar::TextDiff;
 
-use super::{Format, Template, Timings};
-use crate::audit::{Report, Subject};
+use super::links::Links;
+use super::{Format, Template, Timings, View, freshness};
+use crate::audit::Report;
 use crate::base::{encoding::decode, generated, text::one_line};
-use crate::git;
-use crate::os::{is_same_file, links, read_text};
-use crate::records::places;
+use crate::os::{links::real, read_text};
 
 /// After this, a longer diff than necessary will do.
 const DIFF_DEADLINE: Duration = Duration::from_secs(2);
@@ -26,76 +25,84 @@ pub(crate) struct Output<'o> {
     pub(crate) root: &'o Path,
 }
 
-impl Output<'_> {
-    pub(crate) fn format_for(&self, file: Option<&Path>) -> Option<Format> {
-        self.format.or_else(|| Format::of_file(file?)).or_else(|| self.template.as_ref()?.format())
-    }
-
-    pub(crate) fn render(&self, report: &Report, format: Format) -> Result<String> {
-        let in_checkout =
-            git::checkout_top(self.root).and_then(|top| self.root.strip_prefix(top).ok());
-        match &self.template {
-            Some(template) => template.render(report, self.timings, format),
-            None => format.render(report, self.timings, in_checkout.unwrap_or(Path::new(""))),
-        }
-    }
-
-    pub(crate) fn content(&self, report: &Report, file: &Path) -> Result<String> {
-        let format = self.format_for(Some(file)).unwrap_or(Format::Markdown);
-        let rendered = self.render(report, format)?;
-        Ok(match format {
-            Format::Text => anstream::adapter::strip_str(&rendered).to_string(),
-            _ if format.is_markup() && Format::of_file(file) == Some(format) => {
-                generated::marked(rendered)
-            }
-            _ => rendered,
-        })
-    }
-}
-
 /// A file that does not hold what the audit gives now.
 pub(crate) struct Outdated {
     pub(crate) diff: String,
     pub(crate) advice: String,
 }
 
-pub(crate) fn compare(file: &Path, fresh: &str) -> Result<Option<Outdated>> {
-    // Decoded alike, so that a checkout with other line ends is not stale.
-    let (name, fresh) = (one_line(&file.to_string_lossy()).into_owned(), decode(fresh));
-    let (stored, state) = match read_text(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => (String::new(), "missing"),
-        Ok(stored) if stored == fresh => return Ok(None),
-        stored => (stored.with_context(|| format!("cannot read {name}"))?, "stale"),
-    };
-    let diff = TextDiff::configure().timeout(DIFF_DEADLINE).diff_lines(&stored, &fresh);
-    Ok(Some(Outdated {
-        diff: diff.unified_diff().header(&name, "what the audit gives now").to_string(),
-        advice: format!("{name} is {state}: run the same command without --check"),
-    }))
-}
-
-pub(crate) fn refuse_to_overwrite(
-    out: &Path,
-    template: Option<&Path>,
-    subject: &Subject,
-) -> Result<()> {
-    if out == Path::new("-") {
-        bail!("--out takes a file; leave it out to print the report");
+impl Output<'_> {
+    pub(crate) fn format_for(&self, file: Option<&Path>) -> Option<Format> {
+        self.format.or_else(|| Format::of_file(file?)).or_else(|| self.template.as_ref()?.format())
     }
-    let Subject { project, rubric, .. } = subject;
-    let place = links::real(out).with_context(|| format!("cannot write {}", out.display()))?;
 
-    let sources = rubric.source.files.iter().map(|file| project.root.join(file.as_path()));
-    let mut inputs = vec![(project.rubric.clone(), "the rubric")];
-    inputs.extend(template.map(|file| (file.to_owned(), "the template")));
-    inputs.extend(sources.map(|file| (file, "the rubric's source")));
-    inputs.extend(
-        places::stored_paths(project).into_iter().map(|it| (it, "a seal, review or archive")),
-    );
-    for (input, what) in inputs {
-        if place.starts_with(&input) || is_same_file(&place, &input) {
-            bail!("--out {} would overwrite {what}", out.display());
+    /// The report for standard output.
+    pub(crate) fn printed(&self, report: &Report, format: Format) -> Result<String> {
+        self.render(report, format, &self.view(None))
+    }
+
+    pub(crate) fn content(&self, report: &Report, file: &Path) -> Result<String> {
+        self.content_with(report, file, &self.view(Some(file)))
+    }
+
+    /// Whether this file will show that it is a report of ours.
+    pub(crate) fn marks(&self, file: &Path) -> bool {
+        let format = self.format_of(file);
+        self.template.is_none() || format.is_markup() && Format::of_file(file) == Some(format)
+    }
+
+    pub(crate) fn check(&self, report: &Report, file: &Path) -> Result<Option<Outdated>> {
+        let name = one_line(&file.to_string_lossy()).into_owned();
+        let saved = match read_text(file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            saved => Some(saved.with_context(|| format!("cannot read {name}"))?),
+        };
+        // Decoded alike, so that a checkout with other line ends is not stale.
+        let fresh = decode(self.content(report, file)?);
+        let view = View { hides_output: true, ..self.view(Some(file)) };
+        let pattern = || self.content_with(report, file, &view).map(decode);
+        if let Some(saved) = &saved
+            && (*saved == fresh
+                || freshness::says_the_same(saved, &pattern()?, report, self.format_of(file)))
+        {
+            return Ok(None);
+        }
+        let state = if saved.is_some() { "stale" } else { "missing" };
+        let saved = saved.unwrap_or_default();
+        let diff = TextDiff::configure().timeout(DIFF_DEADLINE).diff_lines(&saved, &fresh);
+        Ok(Some(Outdated {
+            diff: diff.unified_diff().header(&name, "what the audit gives now").to_string(),
+            advice: format!("{name} is {state}: run the same command without --check"),
+        }))
+    }
+
+    fn format_of(&self, file: &Path) -> Format {
+        self.format_for(Some(file)).unwrap_or(Format::Markdown)
+    }
+
+    fn view(&self, file: Option<&Path>) -> View {
+        let place = file.and_then(|file| real(file).ok());
+        View {
+            timings: self.timings,
+            links: Links::new(self.root, place.as_deref()),
+            hides_output: false,
         }
     }
-    Ok(())
+
+    fn render(&self, report: &Report, format: Format, view: &View) -> Result<String> {
+        match &self.template {
+            Some(template) => template.render(report, view, format),
+            None => format.render(report, view),
+        }
+    }
+
+    fn content_with(&self, report: &Report, file: &Path, view: &View) -> Result<String> {
+        let format = self.format_of(file);
+        let rendered = self.render(report, format, view)?;
+        Ok(match format {
+            Format::Text => anstream::adapter::strip_str(&rendered).to_string(),
+            _ if self.marks(file) => generated::marked(rendered),
+            _ => rendered,
+        })
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::links::uri;
 use crate::audit::Report;
 use crate::base::generated::GENERATOR;
 use crate::base::text::{excerpt, one_line};
@@ -14,9 +14,6 @@ use crate::verdict::Blocker;
 
 /// GitHub's limit on a description is 1,024 characters.
 const DESCRIPTION_BYTES: usize = 1000;
-/// What the path of a URI may not hold as it is.
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String> {
     let blockers: Vec<Blocker<'_>> = report.blockers().collect();
@@ -30,7 +27,7 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String>
             "level": "error",
             "message": message(&blocker.in_full()),
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": utf8_percent_encode(&path, ESCAPED).to_string()},
+                "artifactLocation": {"uri": uri(&path)},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             }}],
             "partialFingerprints": {"rubricItem/v1": blocker.id},

@@ -1,20 +1,23 @@
 //! Renders a report through a minijinja template: ours, or the user's.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Serde, Value};
+use minijinja::value::Value;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 
-use super::{Format, markdown, xml};
+use super::data::{Data, ItemResult};
+use super::links::Links;
+use super::sections::Strength;
+use super::{Format, View, markdown, results, schema, xml};
 use crate::audit::Report;
 use crate::base::{generated, text};
 use crate::os::read_text;
-use crate::render::{Timings, data::Data, schema};
-use crate::rubric::{Item, Source};
+use crate::rubric::Source;
 
 /// Instructions that a template may run: a base, and more for each item.
 const FUEL: u64 = 1_000_000;
@@ -62,13 +65,9 @@ impl Template {
         Format::of_file(name).or_else(|| Format::of_file(Path::new(name.file_stem()?)))
     }
 
-    pub(crate) fn render(
-        &self,
-        report: &Report,
-        timings: Timings,
-        format: Format,
-    ) -> Result<String> {
+    pub(super) fn render(&self, report: &Report, view: &View, format: Format) -> Result<String> {
         let mut environment = environment(format)?;
+        add_links(&mut environment, &view.links, format);
         environment.set_fuel(Some(FUEL + FUEL_PER_ITEM * report.verdicts().len() as u64));
         let bold = |text: &str| format!("**{text}**");
         let strong =
@@ -76,11 +75,12 @@ impl Template {
         for (name, markup) in [
             ("markdown_headline", report.headline_with(bold, bold)),
             ("html_headline", report.headline_with(strong("fraction"), strong("gate"))),
+            ("implemented_line", Strength::of(report.verdicts()).to_string()),
             ("generated_mark", generated::COMMENT.to_owned()),
         ] {
             environment.add_global(name, Value::from_safe_string(markup));
         }
-        let (data, mut output) = (Value::from(Serde(data(report, timings))), Bounded::default());
+        let (data, mut output) = (data(report, view)?, Bounded::default());
         let template = environment.template_from_named_str(&self.name, &self.source);
         template
             .and_then(|it| it.render_captured_to(data, &mut output).map(drop))
@@ -100,19 +100,32 @@ impl Template {
 }
 
 /// The JSON report, with null for each key that was left out, so that only a typo is undefined.
-fn data(report: &Report, timings: Timings) -> serde_json::Value {
-    let mut data = serde_json::json!(Data::new(report, timings));
-    let fill = |object: &mut serde_json::Value, keys: &[String]| {
-        for key in keys {
-            object
-                .as_object_mut()
-                .map(|object| object.entry(key).or_insert(serde_json::Value::Null));
-        }
-    };
-    fill(&mut data["source"], &schema::keys_of::<Source>());
-    let keys = [schema::keys_of::<Item>(), vec!["seconds".to_owned()]].concat();
-    data["results"].as_array_mut().into_iter().flatten().for_each(|result| fill(result, &keys));
-    data
+fn data(report: &Report, view: &View) -> Result<Value> {
+    let mut data = serde_json::to_value(Data::without_results(report))?;
+    results::fill(&mut data["source"], &schema::keys_of::<Source>());
+    let quotes = data["coverage"]["quotes"].as_array().into_iter().flatten();
+    let places: BTreeMap<_, _> = quotes.map(|quote| (quote["id"].as_str(), quote)).collect();
+    let results =
+        results::for_template(report.verdicts().iter().map(|it| ItemResult::new(it, view)))?;
+    let keys = data.as_object().into_iter().flatten().map(|(key, it)| (&**key, results::value(it)));
+    let added = [("results", results), ("quote_places", results::value(places))];
+    Ok(Value::from(keys.chain(added).collect::<BTreeMap<_, _>>()))
+}
+
+fn add_links(environment: &mut Environment<'_>, links: &Links, format: Format) {
+    let (for_evidence, for_places) = (links.clone(), links.clone());
+    environment.add_filter("linked", move |summary: &str, has_lines: Option<bool>| match format {
+        Format::Markdown => Value::from_safe_string(markdown::evidence(
+            summary,
+            &for_evidence,
+            has_lines != Some(false),
+        )),
+        Format::Html => Value::from_safe_string(xml::evidence(summary, &for_evidence)),
+        _ => summary.into(),
+    });
+    environment.add_filter("address", move |path: &str, line: Option<usize>| {
+        Value::from_safe_string(for_places.to(path, line))
+    });
 }
 
 fn environment(format: Format) -> Result<Environment<'static>> {
@@ -149,7 +162,7 @@ fn environment(format: Format) -> Result<Environment<'static>> {
 fn escape(text: &str, format: Format) -> String {
     match format {
         Format::Text | Format::Github => text::one_line(text).into_owned(),
-        Format::Markdown => markdown::escape(text),
+        Format::Markdown => markdown::prose(text),
         Format::Html | Format::Junit | Format::Badge => xml::escape(text),
         Format::Json | Format::Sarif => {
             let quoted = serde_json::Value::from(text).to_string();

@@ -4,6 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::page::{Draw, Page, style};
 use super::records;
+use super::sections::{Section, Strength};
 use crate::audit::Report;
 use crate::base::generated::HEADING;
 use crate::base::text::{count, one_line};
@@ -11,7 +12,7 @@ use crate::render::Timings;
 use crate::verdict::{Gate, Outcome, Status, Verdict};
 
 pub(crate) fn render(report: &Report, timings: Timings) -> String {
-    let (mut page, rubric, score) = (Page::default(), report.rubric(), report.score());
+    let (mut page, rubric) = (Page::default(), report.rubric());
     let (name, file) = (one_line(rubric.title()), one_line(&rubric.name));
     page.line(format_args!("{HEADING}{} ({file})", name.bold()));
     if let Some(provenance) = &rubric.provenance {
@@ -41,21 +42,36 @@ pub(crate) fn render(report: &Report, timings: Timings) -> String {
         }
         page.gap();
     }
+    sections(&mut page, &Section::all(report.verdicts()));
     report.coverage.iter().for_each(|coverage| coverage.draw(&mut page));
     report.predictions.draw(&mut page);
     records::accepted_reviews(&mut page, &report.reviews);
     page.gap();
     let open_gaps =
         report.verdicts().iter().filter(|verdict| verdict.outcome() == Outcome::GapOpen).count();
-    let read = score.implemented - score.executed;
-    page.line(format_args!(
-        "{} implemented ({} executed, {read} only read), {} still open",
-        count(score.implemented, "claim"),
-        score.executed,
-        count(open_gaps, "gap"),
-    ));
+    let strength = Strength::of(report.verdicts());
+    page.line(format_args!("{strength}, {} still open", count(open_gaps, "gap")));
     page.line(headline(report));
     page.finish()
+}
+
+/// A single section would only repeat the headline.
+fn sections(page: &mut Page, sections: &[Section<'_>]) {
+    let width = sections.iter().map(|section| section.score.len()).max().unwrap_or(0);
+    for Section { name, outcomes, score, strength } in
+        sections.iter().filter(|_| sections.len() > 1)
+    {
+        let with = |outcome: Outcome| outcomes.get(outcome.as_str()).copied().unwrap_or(0);
+        let counts = [
+            (strength.proven, "proven"),
+            (with(Outcome::Unmeasured), "unmeasured"),
+            (with(Outcome::GapClosed), "gap-closed"),
+        ];
+        let notes = counts.iter().filter(|(number, _)| *number > 0);
+        let notes: String = notes.map(|(number, word)| format!(" · {number} {word}")).collect();
+        let name = one_line(name.unwrap_or("No section"));
+        page.line(format_args!("{score:>width$}  {name}{}", notes.dimmed()));
+    }
 }
 
 pub(crate) fn headline(report: &Report) -> String {
@@ -71,6 +87,7 @@ pub(crate) fn headline(report: &Report) -> String {
 pub(crate) fn title(verdict: &Verdict, timings: Timings) -> String {
     let outcome = verdict.outcome();
     let mark = match outcome {
+        Outcome::Implemented if verdict.is_proven() => '★',
         Outcome::Implemented => '✓',
         Outcome::GapOpen => '○',
         Outcome::Missing | Outcome::GapClosed => '✗',
@@ -80,7 +97,8 @@ pub(crate) fn title(verdict: &Verdict, timings: Timings) -> String {
         Timings::Shown => format!(" ({:.3} s)", verdict.cost().as_secs_f64()),
         Timings::Hidden => String::new(),
     };
-    let outcome = format!("{mark} {}", outcome.as_str()).style(style(outcome.status())).to_string();
+    let word = if verdict.is_proven() { "proven" } else { outcome.as_str() };
+    let outcome = format!("{mark} {word}").style(style(outcome.status())).to_string();
     format!("{outcome}  {}{cost}", one_line(verdict.id()).bold())
 }
 

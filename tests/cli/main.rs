@@ -11,6 +11,7 @@ mod docs;
 mod example;
 mod faults;
 mod formats;
+mod freshness;
 mod gate;
 mod honesty;
 mod integrations;

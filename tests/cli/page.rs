@@ -49,7 +49,7 @@ fn the_page_shows_what_blocks_first_and_filters_without_a_script() {
         const shown = () => [...page.querySelectorAll("main article h3")].filter(it => it.checkVisibility()).map(it => it.innerText);
         const all = shown();
         page.querySelector("label:has(#show-unmeasured)").click();
-        return [all, shown(), page.querySelectorAll("script, link, [src], [href]").length];"#,
+        return [all, shown(), page.querySelectorAll("script, link, [src]").length];"#,
     );
     // Each outcome has a sign and a word, so colour never stands alone.
     let all = [
@@ -110,5 +110,5 @@ fn the_page_shows_predictions_unasked_units_and_archived_scores() {
     );
     has(seen[0].as_str().unwrap(), &["hoped", "pass", "missing (a surprise)"]);
     has(seen[1].as_str().unwrap(), &["nobody asked", "1 of 2", "Budgets talk.md:5"]);
-    has(seen[2].as_str().unwrap(), &["v1: 1/1", "today: 1/2"]);
+    has(seen[2].as_str().unwrap(), &["v1\n1/1", "today\n1/2"]);
 }

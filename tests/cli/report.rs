@@ -192,7 +192,7 @@ fn colour_is_for_terminals_that_want_it() {
 fn a_backtick_in_a_files_name_opens_no_code_span() {
     let project = Project::with(&[("src/a`b.py", "needle = 1\n")]);
     let markdown = project.rubric(&[item("a", &grep("needle"), "")]).run(&[]).exits(0).out;
-    has(&markdown, &[r"<code>src/a\`b.py:1</code>: `needle = 1`"]);
+    has(&markdown, &[r"[<code>src/a\`b.py</code>](src/a%60b.py): `needle = 1`"]);
 }
 
 #[test]

@@ -91,12 +91,12 @@ fn origin(uri: &Uri) -> (bool, Option<String>, u16) {
 /// Where a `Location` header leads from `base`.
 fn follow(base: &Uri, location: &str) -> Result<Uri, &'static str> {
     let scheme = base.scheme_str().unwrap_or_default();
-    let cx = format!("{scheme}://{}", base.authority().map_or("", |it| it.as_str()));
+    let server = format!("{scheme}://{}", base.authority().map_or("", |it| it.as_str()));
     let target = match location.as_bytes() {
         _ if is_url(location) => location.to_owned(),
         [b'/', b'/', ..] => format!("{scheme}:{location}"),
-        [b'/', ..] => format!("{cx}{location}"),
-        [b'?', ..] => format!("{cx}{}{location}", base.path()),
+        [b'/', ..] => format!("{server}{location}"),
+        [b'?', ..] => format!("{server}{}{location}", base.path()),
         _ if location.split(['/', '?']).next().is_some_and(|first| first.contains(':')) => {
             return Err("the server redirected to something that is not HTTP");
         }
@@ -107,7 +107,7 @@ fn follow(base: &Uri, location: &str) -> Result<Uri, &'static str> {
                 folder = if dots == "." { folder } else { &folder[..parent(folder)] };
                 rest = below;
             }
-            format!("{cx}{folder}/{rest}")
+            format!("{server}{folder}/{rest}")
         }
     };
     let target: Uri = target.parse().map_err(|_| "the server redirected to an invalid URL")?;

@@ -1,0 +1,109 @@
+//! Links from a report to the files that its evidence names.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::markdown::code_spans;
+use crate::base::path::RootPath;
+use crate::git;
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+#[derive(Clone)]
+pub(super) struct Links {
+    root: PathBuf,
+    /// From the report's folder to the root.
+    way_to_root: PathBuf,
+}
+
+/// A part of one line of evidence.
+#[derive(Debug, PartialEq)]
+pub(super) enum Piece<'s> {
+    Words(&'s str),
+    Code(&'s str),
+    /// A file, or a test in one, which is shown as `text`.
+    File {
+        text: &'s str,
+        path: &'s str,
+    },
+    Line {
+        path: &'s str,
+        line: usize,
+    },
+}
+
+impl Links {
+    /// A report that is printed, or saved outside the checkout, links as if it lay in the root.
+    pub(super) fn new(root: &Path, report: Option<&Path>) -> Self {
+        let top = git::checkout_top(root).unwrap_or(root);
+        let folder = report.and_then(Path::parent).filter(|folder| folder.starts_with(top));
+        let way_to_root = folder.and_then(|folder| {
+            let mut above = folder.ancestors().enumerate();
+            let (steps, down) =
+                above.find_map(|(steps, up)| Some((steps, root.strip_prefix(up).ok()?)))?;
+            Some(Path::new(&"../".repeat(steps)).join(down))
+        });
+        Self { root: root.to_owned(), way_to_root: way_to_root.unwrap_or_default() }
+    }
+
+    /// GitHub takes the paths of annotations from the top of the checkout.
+    pub(super) fn root_in_checkout(&self) -> &Path {
+        let top = git::checkout_top(&self.root).unwrap_or(&self.root);
+        self.root.strip_prefix(top).unwrap_or(Path::new(""))
+    }
+
+    /// The address of a file under the root, or of one of its lines.
+    pub(super) fn to(&self, path: &str, line: Option<usize>) -> String {
+        let file = uri(&self.way_to_root.join(path).to_string_lossy());
+        // GitHub shows the lines of a Markdown file only in its plain view.
+        let view = if path.to_lowercase().ends_with(".md") { "?plain=1" } else { "" };
+        line.map_or_else(|| file.clone(), |line| format!("{file}{view}#L{line}"))
+    }
+
+    /// Takes a summary apart, so that each file in it can be linked.
+    pub(super) fn pieces<'s>(&self, summary: &'s str) -> Vec<Piece<'s>> {
+        let mut pieces = Vec::new();
+        for (mut words, code) in code_spans(summary.trim()) {
+            while let Some((before, line, after)) = self.first_line_in(words) {
+                pieces.extend([Piece::Words(before), line]);
+                words = after;
+            }
+            pieces.push(Piece::Words(words));
+            pieces.extend(code.map(|code| self.code(code.trim())));
+        }
+        pieces
+    }
+
+    fn code<'s>(&self, text: &'s str) -> Piece<'s> {
+        let path = text.split("::").next().unwrap_or(text);
+        match self.first_line_in(text) {
+            Some(("", line, "")) => line,
+            _ if self.is_file(path) => Piece::File { text, path },
+            _ => Piece::Code(text),
+        }
+    }
+
+    /// The first `PATH:LINE`, with the words around it. A path may hold spaces.
+    fn first_line_in<'s>(&self, words: &'s str) -> Option<(&'s str, Piece<'s>, &'s str)> {
+        words.match_indices(':').find_map(|(colon, _)| {
+            let (before, number) = (&words[..colon], &words[colon + 1..]);
+            let after = number.trim_start_matches(|it: char| it.is_ascii_digit());
+            let line = number[..number.len() - after.len()].parse().ok()?;
+            let mut starts = [0].into_iter().chain(before.match_indices(' ').map(|(at, _)| at + 1));
+            let start = starts.find(|start| self.is_file(&before[*start..]))?;
+            Some((&before[..start], Piece::Line { path: &before[start..], line }, after))
+        })
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        RootPath::new(path).is_some_and(|plain| plain.as_str() == path)
+            && self.root.join(path).is_file()
+    }
+}
+
+/// A relative path as an address.
+pub(super) fn uri(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
+}

@@ -1,0 +1,80 @@
+//! The score of each section, and how strong the evidence for its claims is.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::probe::Basis;
+use crate::verdict::{Outcome, Score, Verdict};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Section<'r> {
+    /// Null for the items that have no section.
+    pub(super) name: Option<&'r str>,
+    /// How many of its items have each outcome.
+    pub(super) outcomes: BTreeMap<&'static str, usize>,
+    /// Its implemented claims out of its measured ones, as "1/2 (50%)" or "not measured".
+    pub(super) score: String,
+    /// Its implemented claims by the strength of their evidence.
+    pub(super) strength: Strength,
+}
+
+/// Each implemented claim is counted once, under the strongest word that holds for it.
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+pub(super) struct Strength {
+    pub(super) proven: usize,
+    executed: usize,
+    read: usize,
+}
+
+impl<'r> Section<'r> {
+    /// In the order in which they first appear.
+    pub(super) fn all(verdicts: &'r [Verdict]) -> Vec<Self> {
+        let (mut groups, mut places) = (Vec::<Vec<&Verdict>>::new(), HashMap::new());
+        for verdict in verdicts {
+            let place = *places.entry(&verdict.item().section).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(verdict);
+        }
+        groups.iter().map(|group| Self::of(group)).collect()
+    }
+
+    fn of(verdicts: &[&'r Verdict]) -> Self {
+        let mut outcomes = BTreeMap::new();
+        verdicts.iter().for_each(|it| *outcomes.entry(it.outcome().as_str()).or_default() += 1);
+        Self {
+            name: verdicts.first().and_then(|first| first.item().section.as_deref()),
+            outcomes,
+            score: Score::of(verdicts.iter().copied()).conformance().to_string(),
+            strength: Strength::of(verdicts.iter().copied()),
+        }
+    }
+}
+
+impl Strength {
+    pub(super) fn of<'v>(verdicts: impl IntoIterator<Item = &'v Verdict>) -> Self {
+        let mut strength = Self::default();
+        for verdict in verdicts.into_iter().filter(|it| it.outcome() == Outcome::Implemented) {
+            match verdict.details().basis {
+                _ if verdict.is_proven() => strength.proven += 1,
+                Basis::Executed => strength.executed += 1,
+                Basis::Read => strength.read += 1,
+            }
+        }
+        strength
+    }
+}
+
+/// "16 implemented (9 proven, 4 executed, 3 only read)".
+impl fmt::Display for Strength {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { proven, executed, read } = self;
+        let all = proven + executed + read;
+        write!(
+            formatter,
+            "{all} implemented ({proven} proven, {executed} executed, {read} only read)"
+        )
+    }
+}
