@@ -167,6 +167,12 @@ impl Switchboard {
         self.limit.get().filter(|limit| limit.duration() < timeout.duration()).unwrap_or(timeout)
     }
 
+    /// Which file that git ignores a probe may have lacked in the copy, to judge by what it printed.
+    pub(crate) fn lacking(&self, output: &str, could_not_load: bool) -> Option<String> {
+        let redirect = &self.scratch.redirect;
+        redirect.lacking(&[output]).or_else(|| redirect.lacking_build().filter(|_| could_not_load))
+    }
+
     /// Whether a script spells out the path of the tree that was copied.
     pub(crate) fn is_bypassed_by(&self, script: &str) -> bool {
         self.scratch.redirect.is_bypassed_by(script)

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::Wanted;
 use crate::os::process::{Ending, Finished, last_lines};
-use crate::probe::Cause;
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult, split_node};
+use crate::probe::{Cause, Failure};
 use crate::search::Location;
 
 /// An error says the most at its start.
@@ -30,6 +30,7 @@ struct Entry {
     titles: Vec<String>,
     outcome: Outcome,
     output: String,
+    failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -166,7 +167,8 @@ impl Entry {
         };
         let shown: Vec<_> =
             self.output.lines().filter(|line| !is_foreign(line)).take(SHOWN_LINES).collect();
-        TestRecord { name, result, output: last_lines(&shown.join("\n")), location, failure: None }
+        let output = last_lines(&shown.join("\n"));
+        TestRecord { name, result, output, location, failure: self.failure }
     }
 
     /// The line of the test's file that is first in the stack trace.

@@ -6,8 +6,8 @@ use quick_xml::{Reader, XmlVersion};
 
 use crate::base::text::quoted;
 use crate::os::process::last_lines;
-use crate::probe::Cause;
 use crate::probe::testing::{TestRecord, TestResult};
+use crate::probe::{Cause, Failure};
 
 const MAX_DEPTH: usize = 100;
 /// The names under which Maven and Gradle report an error of a whole class.
@@ -169,7 +169,14 @@ impl Case {
         };
         match self.remarks.iter().min_by_key(gravity) {
             Some(Remark { result, output }) => {
-                TestRecord { output: last_lines(output), ..TestRecord::new(&name, result.clone()) }
+                // The message comes first. The rest may quote the test's own source.
+                let message = output.lines().next().unwrap_or_default();
+                let failure = Failure::told_by(message).or_else(|| Failure::told_by(output));
+                TestRecord {
+                    output: last_lines(output),
+                    failure,
+                    ..TestRecord::new(&name, result.clone())
+                }
             }
             None => TestRecord::new(&name, TestResult::Passed),
         }

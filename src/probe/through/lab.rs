@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::bench::{Bench, Run, as_test};
 use super::{Experiment, Setback};
-use crate::probe::{Cause, Context, Observation, Probe};
+use crate::probe::{Cause, Context, Details, Observation, Probe};
 use crate::search::Tree;
 use crate::switch::Switchboard;
 
@@ -83,17 +83,19 @@ impl<'l> Lab<'l> {
             Observation::Found(_) => {
                 Ok(Experiment { bench: Rc::clone(&bench), probe, baseline: Rc::clone(&baseline) })
             }
-            _ => Err(fails_in_the_copy(&seen)),
+            _ => Err(self.fails_in_the_copy(&seen)),
         };
         probes.iter().zip(result).map(begin).collect()
     }
-}
 
-fn fails_in_the_copy(seen: &Observation) -> Setback {
-    let cause = seen.causes().first().copied().unwrap_or(Cause::Inconclusive);
-    let why = "it does not pass in a scratch copy, even with nothing switched off; \
-        a copy lacks the files that git ignores";
-    let details = seen.details();
-    let output = format!("{}\n{}", details.summary, details.output).trim_end().to_owned();
-    Setback { cause, why: why.to_owned(), output }
+    fn fails_in_the_copy(&self, seen: &Observation) -> Setback {
+        let cause = seen.causes().first().copied().unwrap_or(Cause::Inconclusive);
+        let Details { summary, output, .. } = seen.details();
+        let output = format!("{summary}\n{output}").trim_end().to_owned();
+        let why = match self.board.lacking(&output, cause == Cause::NotBuilt) {
+            Some(advice) => format!("it does not pass with nothing switched off; {advice}"),
+            None => "it does not pass in a scratch copy, even with nothing switched off".to_owned(),
+        };
+        Setback { cause, why, output }
+    }
 }

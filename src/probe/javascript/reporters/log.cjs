@@ -6,6 +6,9 @@ const path = require("node:path");
 const util = require("node:util");
 
 const LONGEST_OUTPUT = 8000;
+// How jest and vitest word the failed checks that they throw as plain errors.
+const FAILED_CHECK =
+  /^(expect[.(]|Snapshot .* mismatched|promise (resolved|rejected) |expected (any )?number of assertion)/;
 
 /**
  * @typedef {"passed" | "failed" | "skipped" | "import" | "fixture" | "stray" | "flaky"
@@ -21,8 +24,10 @@ const LONGEST_OUTPUT = 8000;
  */
 function log(event, file, entry) {
   const output = entry?.errors.map(describe).join("\n").slice(0, LONGEST_OUTPUT);
+  const { titles, outcome } = entry ?? {};
+  const failure = entry?.errors.slice(0, 1).map(whatFailed)[0];
   const line = JSON.stringify(
-    { event, file: fs.realpathSync(file), titles: entry?.titles, outcome: entry?.outcome, output },
+    { event, file: fs.realpathSync(file), titles, outcome, output, failure },
     // Half of a surrogate pair is not UTF-8.
     (_, value) => (typeof value === "string" ? Buffer.from(value).toString() : value),
   );
@@ -42,6 +47,17 @@ function describe(thrown) {
   return typeof stack === "string" && stack.includes(message)
     ? stack
     : `${message}\n${stack ?? ""}`;
+}
+
+/**
+ * @param {unknown} thrown
+ * @returns {"assertion" | "timeout" | "error"}
+ */
+function whatFailed(thrown) {
+  const { name, message, matcherResult } = Object(thrown);
+  const words = util.stripVTControlCharacters(typeof message === "string" ? message : "");
+  if (name === "AssertionError" || matcherResult || FAILED_CHECK.test(words)) return "assertion";
+  return name === "TimeoutError" || /timed out/i.test(words) ? "timeout" : "error";
 }
 
 module.exports = { log, describe };
