@@ -26,3 +26,4 @@ mod schemas;
 mod search;
 mod structure;
 mod support;
+mod through;
