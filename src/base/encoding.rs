@@ -5,6 +5,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// chardetng takes its hint as a domain. This one settles a close call as Windows-1252.
 const WESTERN: &[u8] = b"uk";
+const SAMPLED_BYTES: usize = 4096;
 
 /// A file's text with its line ends as they are, and how to save it in the same way again.
 pub(crate) struct Decoded {
@@ -17,11 +18,10 @@ pub(crate) struct Decoded {
 
 impl Decoded {
     pub(crate) fn new(bytes: &[u8]) -> Self {
-        // The detector is slow, and what is valid UTF-8 tells it nothing.
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[Encoding::utf8_valid_up_to(bytes)..], true);
-        let guess = detector.guess(Some(WESTERN), Utf8Detection::Allow);
-        let (text, encoding, is_lossy) = guess.decode(bytes);
+        let (mut text, mut encoding, mut is_lossy) = UTF_8.decode(bytes);
+        if is_lossy && Encoding::for_bom(bytes).is_none() {
+            (text, encoding, is_lossy) = guess(bytes).decode(bytes);
+        }
         let bom = bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)].to_vec();
         Self { text: text.into_owned(), is_lossy, encoding, bom }
     }
@@ -51,6 +51,15 @@ impl Decoded {
             None => self.text,
         }
     }
+}
+
+/// The detector is a hundred times slower than a search, and lines of ASCII tell it nothing.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii());
+    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLED_BYTES).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, sample.len() < SAMPLED_BYTES);
+    detector.guess(Some(WESTERN), Utf8Detection::Deny)
 }
 
 /// The text, with no byte order mark and with every line ended by `\n`.

@@ -1,5 +1,7 @@
 //! The `git` program.
 
+mod index;
+mod lfs;
 mod revision;
 
 use std::collections::BTreeMap;
@@ -9,6 +11,8 @@ use std::process::{Child, ChildStdout, Command};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+pub(crate) use index::{Unusual, index_file, unusual_entries};
+pub(crate) use lfs::{LFS_POINTER, is_lfs_pointer};
 pub(crate) use revision::Revision;
 
 use crate::base::text::quoted;

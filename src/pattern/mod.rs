@@ -69,6 +69,7 @@ struct Analysis {
     spelled: String,
     backtracks: bool,
     looks_beyond_its_match: bool,
+    has_boundary: bool,
     literals: Option<Literals>,
     alternations: Vec<Vec<Range<usize>>>,
     /// Compiled on first use: the pattern of a gap that holds is never needed.
@@ -104,6 +105,7 @@ impl Pattern {
             spelled: format!("{spelled}){after}"),
             backtracks: parsed.expr.needs_backtracking(),
             looks_beyond_its_match: options.multiline || parsed.expr.looks_beyond_its_match(),
+            has_boundary: parsed.expr.has_boundary(),
             literals: Literals::required_by(&parsed.expr),
             alternations: parsed.alternations,
             engine: OnceLock::new(),
@@ -160,6 +162,13 @@ impl Pattern {
     /// Whether leaving text out of a line can make the pattern match where it did not.
     pub(crate) fn looks_beyond_its_match(&self) -> bool {
         self.analysis.looks_beyond_its_match
+    }
+
+    /// Whether one search of the whole text is a quick way to the first line that could match.
+    /// Outside ASCII, a word boundary puts the engine on its slowest path for all that it is given.
+    pub(crate) fn can_leap_through(&self, text: &str) -> bool {
+        let has_boundary = self.analysis.has_boundary || self.options().word;
+        !self.looks_beyond_its_match() && (!has_boundary || text.is_ascii())
     }
 
     /// Where the first match starts. An error means that the search was not finished.

@@ -75,6 +75,10 @@ impl Expr {
         self.needs_backtracking() || self.any(&|part| matches!(part, Self::Edge(_)))
     }
 
+    pub(super) fn has_boundary(&self) -> bool {
+        self.any(&|part| matches!(part, Self::Boundary(_)))
+    }
+
     /// Whether the engine could still refuse it, for its size or for a Unicode class's name.
     pub(super) fn may_not_compile(&self) -> bool {
         self.any(&|part| match part {

@@ -109,16 +109,19 @@ impl Search for Grep {
         for found in matches(&self.pattern, self.region(), file, reach) {
             match found {
                 Ok(spot) => return Sighting::Hit(spot.locate(file)),
-                Err(why) => doubt = Some(why),
+                Err(why) => doubt = doubt.or(Some(why)),
             }
         }
         let other_part = match (doubt, self.region()) {
-            (Some(why), _) => return Sighting::Doubt(why),
+            (Some(why), _) => return Sighting::Doubt(why.describe(file)),
             (None, Region::Anywhere) => return Sighting::Miss,
             (None, Region::Code) => "a comment",
             (None, Region::Comments) => "code",
         };
         match matches(&self.pattern, Region::Anywhere, file, reach).next() {
+            Some(Ok(spot)) if spot.is_output(file) => {
+                Sighting::Near(spot.locate(file), "a cell's output".to_owned())
+            }
             Some(Ok(spot)) => Sighting::Near(spot.locate(file), other_part.to_owned()),
             // The part that counts was searched to its end. This was only for the hint.
             Some(Err(_)) | None => Sighting::Miss,

@@ -6,7 +6,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::Target;
-use crate::git;
+use crate::git::{self, Unusual};
 use crate::os::read_text;
 
 /// By their paths from the root.
@@ -14,29 +14,44 @@ use crate::os::read_text;
 pub(super) struct Absences(BTreeMap<PathBuf, Absence>);
 
 enum Absence {
-    LeftOutOfSparseCheckout,
-    EmptySubmodule,
+    SkippedFile,
+    Submodule,
 }
 
 impl Absences {
     pub(super) fn under(root: &Path) -> Result<Self, String> {
-        let top = git::checkout_top(root);
         let mut absences = Self::default();
-        absences.add_submodules(root, top.unwrap_or(root))?;
-        if top.is_some_and(may_be_sparse) {
-            let listed = git::output(git::command(root).args(["ls-files", "-z", "-t"])).map_err(
-                |_| "`git ls-files` could not tell what this sparse checkout lacks (run it to see why)",
-            )?;
-            let skipped = git::paths(&listed)
-                .filter_map(|line| Some(PathBuf::from(line.to_string_lossy().strip_prefix("S ")?)));
-            let lacking = skipped.filter(|path| root.join(path).symlink_metadata().is_err());
-            absences.0.extend(lacking.map(|path| (path, Absence::LeftOutOfSparseCheckout)));
+        match git::checkout_top(root) {
+            Some(top) => absences.add_from_index(root, top)?,
+            None => absences.add_declared_submodules(root, root)?,
         }
         Ok(absences)
     }
 
-    /// Git is not asked, since a downloaded archive has the same empty folders and no `.git`.
-    fn add_submodules(&mut self, root: &Path, checkout: &Path) -> Result<(), String> {
+    fn add_from_index(&mut self, root: &Path, checkout: &Path) -> Result<(), String> {
+        // Git's own words would put an absolute path in the report.
+        let entries = git::unusual_entries(checkout).map_err(
+            |_| "`git ls-files` could not tell what this checkout lacks (run it to see why)",
+        )?;
+        for (path, entry) in entries {
+            let place = checkout.join(path);
+            let Ok(inside) = place.strip_prefix(root) else { continue };
+            let absence = match entry {
+                Unusual::Submodule if is_checked_out(&place) => {
+                    self.add_from_index(root, &place)?;
+                    continue;
+                }
+                Unusual::Submodule => Absence::Submodule,
+                Unusual::SkipWorktree if place.symlink_metadata().is_ok() => continue,
+                Unusual::SkipWorktree => Absence::SkippedFile,
+            };
+            self.0.insert(inside.to_owned(), absence);
+        }
+        Ok(())
+    }
+
+    /// A downloaded archive has no index, but an empty folder for each submodule.
+    fn add_declared_submodules(&mut self, root: &Path, checkout: &Path) -> Result<(), String> {
         let file = checkout.join(".gitmodules");
         // A folder that cannot be entered is the walk's to report, if it is in scope.
         if file.symlink_metadata().is_err() {
@@ -52,9 +67,9 @@ impl Absences {
             let Some(folder) = folder.canonicalize().ok().filter(is_below) else { continue };
             if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none()) {
                 let inside = folder.strip_prefix(root).ok();
-                self.0.extend(inside.map(|path| (path.to_owned(), Absence::EmptySubmodule)));
+                self.0.extend(inside.map(|path| (path.to_owned(), Absence::Submodule)));
             } else {
-                self.add_submodules(root, &folder)?;
+                self.add_declared_submodules(root, &folder)?;
             }
         }
         Ok(())
@@ -71,13 +86,14 @@ impl Absences {
         let onwards = self.0.range::<Path, _>((Bound::Included(base), Bound::Unbounded));
         let within =
             onwards.take_while(|(path, _)| path.starts_with(base)).filter(|(path, why)| {
-                target.holds(path)
-                    || matches!(why, Absence::EmptySubmodule) && target.reaches_into(path)
+                target.holds(path) || matches!(why, Absence::Submodule) && target.reaches_into(path)
             });
         let (path, why) = above.chain(within).find(|(path, _)| !is_excluded(path))?;
         let why = match why {
-            Absence::LeftOutOfSparseCheckout => "is left out of this sparse checkout",
-            Absence::EmptySubmodule => {
+            Absence::SkippedFile => {
+                "is left out of this sparse checkout, or marked `skip-worktree`"
+            }
+            Absence::Submodule => {
                 "is a submodule that is not checked out (run `git submodule update --init --recursive`)"
             }
         };
@@ -85,9 +101,7 @@ impl Absences {
     }
 }
 
-/// Most checkouts are whole, and telling so takes no process. Where it cannot be told, git is asked.
-fn may_be_sparse(top: &Path) -> bool {
-    let pointer = fs::read_to_string(top.join(".git")).unwrap_or_default();
-    let own = pointer.strip_prefix("gitdir:").map_or(".git", str::trim);
-    top.join(own).join("info/sparse-checkout").try_exists().unwrap_or(true)
+/// A clone that was cut short has its `.git`, and no index.
+fn is_checked_out(submodule: &Path) -> bool {
+    !submodule.is_symlink() && git::index_file(submodule).is_file()
 }

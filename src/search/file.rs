@@ -4,33 +4,41 @@ use std::cell::OnceCell;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::notebook::{self, Notebook};
 use super::{Location, Reach};
 use crate::base::{encoding::Decoded, generated};
-use crate::os;
-use crate::syntax::{Language, Outline, Part, Split, Syntax};
+use crate::syntax::{self, Language, Outline, Split, Syntax};
+use crate::{git, os};
 
 /// As for git, a file is binary if this much of its start holds a NUL.
 const SNIFFED_BYTES: u64 = 8000;
+pub(super) const UNCERTAIN_ENCODING: &str = "its encoding is not certain; save it as UTF-8";
 const REPORT: &str = "a generated report";
 
 pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
+    /// Of a notebook, the text of its cells.
     pub(crate) text: String,
     pub(crate) syntax: Syntax,
     pub(super) legibility: Legibility,
     /// Why the file is evidence only when it is named outright.
     aside: Option<&'static str>,
-    split: OnceCell<Result<Split, String>>,
-    parts: [OnceCell<String>; 2],
+    /// For each line of a notebook's text, the line of the file that holds it.
+    lines: Vec<usize>,
+    split: OnceCell<Split>,
     outline: OnceCell<Result<Outline, String>>,
 }
 
-/// Which of a file's characters are certain to have been decoded rightly.
+/// How much of what a file says is certain to have been read rightly.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Legibility {
     All,
+    /// Its other characters rest on a guess at the encoding.
     Ascii,
-    Nothing,
+    /// For this reason. A match still counts.
+    Nothing(&'static str),
+    /// Its content is stored elsewhere, and a match in what stands for it is none.
+    LfsPointer,
 }
 
 impl SourceFile {
@@ -45,26 +53,47 @@ impl SourceFile {
         let mut bytes = Vec::with_capacity(SNIFFED_BYTES as usize + 1);
         (&file).take(SNIFFED_BYTES).read_to_end(&mut bytes)?;
         let syntax = Syntax::of(path, &bytes);
-        let is_source = matches!(syntax, Syntax::Parsed(_));
-        let start = bytes.contains(&0).then(|| Decoded::new(&bytes).text).unwrap_or_default();
-        let is_wide = is_wide(&start);
-        let is_binary = !is_source && !is_wide && start.contains('\0');
+        let (has_nul, is_wide) = sniff(&bytes);
+        let is_binary = has_nul && !is_wide && !syntax::is_source(path, &bytes);
         let is_needed = !is_binary || reach == Reach::Named;
         let decoded =
             Decoded::new(&if is_needed { os::read_rest(&file, size, bytes)? } else { Vec::new() });
         let legibility = match () {
-            () if is_wide => Legibility::Nothing,
+            () if is_wide => Legibility::Nothing(UNCERTAIN_ENCODING),
             () if decoded.is_lossy || decoded.is_guessed() => Legibility::Ascii,
+            () if git::is_lfs_pointer(&decoded.text) => Legibility::LfsPointer,
             () => Legibility::All,
         };
         let text = decoded.into_lines();
         let aside = match () {
             () if is_binary => Some("binary"),
-            () if !is_source && generated::is_report(&text) => Some(REPORT),
+            () if generated::is_report(&text) && !syntax::is_source(path, text.as_bytes()) => {
+                Some(REPORT)
+            }
             () => None,
         };
-        let (split, parts, outline) = Default::default();
-        Ok(Self { path: path.to_owned(), text, syntax, legibility, aside, split, parts, outline })
+        let (path, (lines, split, outline)) = (path.to_owned(), Default::default());
+        let file = Self { path, text, syntax, legibility, aside, lines, split, outline };
+        Ok(if notebook::is_named_so(&file.path) { file.into_cells() } else { file })
+    }
+
+    fn into_cells(self) -> Self {
+        if self.legibility == Legibility::LfsPointer || self.text.trim().is_empty() {
+            return self;
+        }
+        match Notebook::read(&self.text) {
+            Some(Notebook { text, lines, split }) => {
+                Self { text, lines, split: split.into(), ..self }
+            }
+            None => {
+                let split = Split::of_damaged_notebook(&self.text).into();
+                Self {
+                    legibility: Legibility::Nothing("it is not a valid notebook"),
+                    split,
+                    ..self
+                }
+            }
+        }
     }
 
     /// Why a search that came to the file in this way passes over it.
@@ -76,14 +105,28 @@ impl SourceFile {
         self.aside == Some(REPORT)
     }
 
-    /// The file's code or its comments, line for line.
-    pub(crate) fn part(&self, language: &Language, part: Part) -> Result<&str, String> {
-        let split = self.split.get_or_init(|| Split::new(language, &self.text)).as_ref()?;
-        Ok(self.parts[part as usize].get_or_init(|| split.keep(part, &self.text)))
+    /// Where its comments are.
+    pub(super) fn split(&self) -> &Split {
+        self.split.get_or_init(|| match self.syntax {
+            Syntax::Data => Split::of_data(&self.path, &self.text),
+            _ => Split::of(&self.path, &self.text),
+        })
+    }
+
+    /// Whether this byte is sure to be no code.
+    #[allow(dead_code)]
+    pub(crate) fn is_comment(&self, offset: usize) -> bool {
+        self.split().is_comment(offset)
+    }
+
+    pub(super) fn is_output(&self, offset: usize) -> bool {
+        !self.lines.is_empty() && self.split().is_output(offset)
     }
 
     pub(crate) fn locate(&self, offset: usize) -> Location {
-        Location::at_offset(&self.path, &self.text, offset)
+        let mut location = Location::at_offset(&self.path, &self.text, offset);
+        location.line = self.lines.get(location.line - 1).copied().unwrap_or(location.line);
+        location
     }
 
     pub(crate) fn outline(&self, language: &Language) -> Result<&Outline, String> {
@@ -103,10 +146,20 @@ impl Location {
     }
 }
 
-/// UTF-32, and UTF-16 with no byte order mark, decode to letters with NULs between them.
-fn is_wide(text: &str) -> bool {
-    let is_binary = |byte: u8| byte != 0 && byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let nuls = text.matches('\0').count();
-    (text.len() * 2 / 5..text.len() * 4 / 5).contains(&nuls)
-        && text.bytes().filter(|it| is_binary(*it)).count() * 50 <= nuls
+/// Whether the start of a file holds a NUL, and whether it looks like text of wide characters.
+fn sniff(start: &[u8]) -> (bool, bool) {
+    if memchr::memchr(0, start).is_none() {
+        return (false, false);
+    }
+    // Half of UTF-16 is NULs, which are gone once it is decoded.
+    let decoded =
+        matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]).then(|| Decoded::new(start).text);
+    let start = decoded.as_ref().map_or(start, String::as_bytes);
+    // UTF-32, and UTF-16 with no byte order mark, are letters with NULs between them.
+    let is_binary =
+        |byte: &&u8| **byte != 0 && byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    let nuls = memchr::memchr_iter(0, start).count();
+    let is_wide = (start.len() * 2 / 5..start.len() * 4 / 5).contains(&nuls)
+        && start.iter().filter(is_binary).count() * 50 <= nuls;
+    (nuls > 0, is_wide)
 }

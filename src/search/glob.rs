@@ -1,5 +1,6 @@
 //! What a path in a rubric stands for: itself, or the paths that it matches as a glob.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -14,7 +15,9 @@ pub(crate) struct Target {
 
 /// The rest of the path, which is matched below the base.
 struct Glob {
-    matcher: GlobMatcher,
+    pattern: globset::Glob,
+    /// Compiled on first use. Many globs are only ever matched as part of a set.
+    matcher: OnceCell<GlobMatcher>,
     /// How many parts a match can have, if there is no `**`.
     depth: Option<usize>,
 }
@@ -40,7 +43,12 @@ impl Target {
             format!("{} is neither a path nor a glob: {}", quoted(path.as_str()), error.kind())
         })?;
         let depth = (!written.contains("**")).then_some(rest.len());
-        Ok(Self { base, glob: Some(Glob { matcher: glob.compile_matcher(), depth }) })
+        Ok(Self { base, glob: Some(Glob { pattern: glob, matcher: OnceCell::new(), depth }) })
+    }
+
+    /// What is matched below the base.
+    pub(super) fn pattern(&self) -> Option<&globset::Glob> {
+        self.glob.as_ref().map(|glob| &glob.pattern)
     }
 
     pub(crate) fn is_glob(&self) -> bool {
@@ -50,7 +58,10 @@ impl Target {
     /// Whether it stands for this very path.
     pub(crate) fn names(&self, path: &Path) -> bool {
         path.strip_prefix(&self.base).is_ok_and(|below| match &self.glob {
-            Some(glob) => !below.as_os_str().is_empty() && glob.matcher.is_match(below),
+            Some(glob) => {
+                !below.as_os_str().is_empty()
+                    && glob.matcher.get_or_init(|| glob.pattern.compile_matcher()).is_match(below)
+            }
             None => below.as_os_str().is_empty(),
         })
     }

@@ -4,10 +4,14 @@
 //! searches tells which of them need a closer look at a file.
 
 mod absent;
+mod exclusions;
 mod file;
+mod findings;
 mod gitignore;
 mod glob;
 mod matches;
+mod notebook;
+mod plan;
 mod prefilter;
 mod scan;
 mod scope;
@@ -20,10 +24,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use file::SourceFile;
+pub(crate) use findings::Findings;
 pub(crate) use gitignore::Rules;
 pub(crate) use glob::Target;
 pub(crate) use matches::{Region, matches};
-pub(crate) use scan::{Findings, scan};
+pub(crate) use scan::scan;
 pub(crate) use scope::{Reach, Scope, Survey};
 pub(crate) use tree::{Entry, Tree, Walk};
 
@@ -41,6 +46,12 @@ pub(crate) trait Search: Sync {
     fn literals(&self) -> Option<&Literals>;
 
     fn inspect(&self, file: &SourceFile, reach: Reach) -> Sighting;
+
+    /// A first look. `None` means that the file has no hit, and that only [`Self::inspect`] can
+    /// say what it has instead. That is asked later, and only if no file has a hit.
+    fn glance(&self, file: &SourceFile, reach: Reach) -> Option<Sighting> {
+        Some(self.inspect(file, reach))
+    }
 
     /// Whether all that it seeks is ASCII, which a wrong guess at an encoding cannot hide.
     fn is_ascii(&self) -> bool;

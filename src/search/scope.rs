@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::tree::FOLLOWED_BEFORE;
 use super::{Entry, Target, Tree, Walk};
 use crate::base::{path::RootPath, text::quoted};
 use crate::yaml::{Checked, Keys, NonEmpty};
@@ -75,10 +76,15 @@ impl Scope {
 
 impl Survey {
     pub(super) fn of(tree: &Tree, path: &RootPath, exclude: &[RootPath]) -> Self {
-        let mut survey = Self::default();
-        if let Err(why) = survey.gather(tree, path, exclude) {
-            survey.doubts.push(why);
+        let walked = match Walked::of(tree, path, exclude) {
+            Ok(walked) => walked,
+            Err(why) => return Self { doubts: vec![why], ..Self::default() },
+        };
+        let mut doubts = walked.doubts(tree, &|path| walked.excludes(path));
+        if walked.is_missing && doubts.is_empty() {
+            doubts.push(format!("{} does not exist", quoted(path.as_str())));
         }
+        let mut survey = Self { files: walked.files, passed_over: walked.passed_over, doubts };
         if survey.files.is_empty() && survey.doubts.is_empty() {
             let mut reasons: Vec<&str> = survey.passed_over.iter().map(|(_, why)| *why).collect();
             reasons.sort_unstable();
@@ -92,48 +98,75 @@ impl Survey {
         }
         survey
     }
+}
 
-    fn gather(&mut self, tree: &Tree, path: &RootPath, exclude: &[RootPath]) -> Result<(), String> {
+/// What one path stands for, before it is asked what else git tracks there.
+pub(super) struct Walked {
+    target: Target,
+    /// In path order.
+    pub(super) files: Vec<(PathBuf, Reach)>,
+    passed_over: Vec<(PathBuf, &'static str)>,
+    /// What could not be looked at, and why.
+    unseen: Vec<(PathBuf, String)>,
+    is_missing: bool,
+    exclude: Vec<Target>,
+}
+
+impl Walked {
+    pub(super) fn of(tree: &Tree, path: &RootPath, exclude: &[RootPath]) -> Result<Self, String> {
         let target = Target::new(&tree.root, path)?;
-        let exclude: Vec<Target> =
-            exclude.iter().map(|path| Target::new(&tree.root, path)).collect::<Result<_, _>>()?;
-        let is_excluded = |path: &Path| exclude.iter().any(|excluded| excluded.holds(path));
-        let is_whole = tree.require_whole(&target, &is_excluded);
-        match tree.resolve(&target.base)? {
+        let exclude =
+            exclude.iter().map(|it| Target::new(&tree.root, it)).collect::<Result<_, _>>()?;
+        let (base, (files, passed_over, unseen)) = (target.base.clone(), Default::default());
+        let mut walked = Self { target, files, passed_over, unseen, is_missing: false, exclude };
+        match tree.resolve(&base)? {
             Some((real, kind)) if kind.is_dir() => {
-                tree.walk(&target.base, &real, Walk::Project, &mut |path, entry| {
-                    self.note(path, entry, &target, is_excluded(path))
-                })
+                tree.walk(&base, &real, Walk::Project, &mut |path, entry| walked.note(path, entry))
             }
-            _ if target.is_glob() => {}
-            None => return is_whole.and(Err(format!("{} does not exist", quoted(path.as_str())))),
-            Some(_) if is_excluded(&target.base) => {
-                self.passed_over.push((target.base, "excluded"))
-            }
-            Some(_) => {
-                self.files.push((target.base, Reach::Named));
-                return Ok(());
-            }
+            _ if walked.target.is_glob() => {}
+            None => walked.is_missing = true,
+            Some(_) if walked.excludes(&base) => walked.passed_over.push((base, "excluded")),
+            Some(_) => walked.files.push((base, Reach::Named)),
         }
-        is_whole
+        Ok(walked)
+    }
+
+    /// Whether leaving more out of the list gives what a walk with more exclusions would.
+    /// A link is followed once, so by which way depends on what the walk passed over.
+    pub(super) fn can_be_narrowed(&self) -> bool {
+        self.passed_over.iter().all(|(_, why)| *why != FOLLOWED_BEFORE)
+    }
+
+    /// Why the files that are not excluded may not be all that there is.
+    pub(super) fn doubts(&self, tree: &Tree, is_excluded: &dyn Fn(&Path) -> bool) -> Vec<String> {
+        if let [(_, Reach::Named)] = self.files[..] {
+            return Vec::new();
+        }
+        let unseen = self.unseen.iter().filter(|(path, _)| !is_excluded(path));
+        let absent = tree.require_whole(&self.target, is_excluded).err();
+        unseen.map(|(_, why)| why.clone()).chain(absent).collect()
+    }
+
+    fn excludes(&self, path: &Path) -> bool {
+        self.exclude.iter().any(|excluded| excluded.holds(path))
     }
 
     /// Takes note of one entry, and says whether to enter it.
-    fn note(&mut self, path: &Path, entry: Entry, target: &Target, is_excluded: bool) -> bool {
+    fn note(&mut self, path: &Path, entry: Entry) -> bool {
+        let target = &self.target;
         let is_match = target.is_glob() && target.names(path);
         let may_be_folder = matches!(entry, Entry::Folder | Entry::Unseen { is_folder: true, .. });
         if !(is_match || may_be_folder && target.reaches_into(path) || target.holds(path)) {
             return false;
         }
+        let reach = if is_match { Reach::Glob } else { Reach::Folder };
         match entry {
-            _ if is_excluded => self.passed_over.push((path.to_owned(), "excluded")),
+            _ if self.excludes(path) => self.passed_over.push((path.to_owned(), "excluded")),
             Entry::Folder => return true,
-            Entry::File => self
-                .files
-                .push((path.to_owned(), if is_match { Reach::Glob } else { Reach::Folder })),
+            Entry::File => self.files.push((path.to_owned(), reach)),
             Entry::Special => self.passed_over.push((path.to_owned(), "not a regular file")),
             Entry::PassedOver(why) => self.passed_over.push((path.to_owned(), why)),
-            Entry::Unseen { why, .. } => self.doubts.push(why),
+            Entry::Unseen { why, .. } => self.unseen.push((path.to_owned(), why)),
         }
         false
     }

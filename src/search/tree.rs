@@ -12,6 +12,8 @@ use super::Target;
 use super::absent::Absences;
 use super::gitignore::Ignores;
 
+pub(super) const FOLLOWED_BEFORE: &str = "a link that is already followed by another way";
+
 /// What a path turned out to be.
 #[derive(Debug)]
 pub(crate) enum Entry {
@@ -185,10 +187,11 @@ impl Walker<'_> {
         if kind.is_symlink() {
             let target = self.tree.resolve(&place.path)?;
             let (real, real_kind) = target.ok_or(format!("{} has vanished", shown(&place.path)))?;
-            if real_kind.is_dir()
-                && (self.above.contains(&real) || !self.followed.insert(place.real.clone()))
-            {
+            if real_kind.is_dir() && self.above.contains(&real) {
                 return Ok(Entry::PassedOver("a link to a folder that is already searched"));
+            }
+            if real_kind.is_dir() && !self.followed.insert(place.real.clone()) {
+                return Ok(Entry::PassedOver(FOLLOWED_BEFORE));
             }
             if real.iter().any(|part| part == ".git") {
                 return Ok(Entry::PassedOver("a link into .git"));

@@ -3,14 +3,15 @@
 mod captures;
 mod comments;
 mod languages;
+mod lexer;
 mod name;
 mod outline;
 
 use std::path::Path;
 
 pub(crate) use captures::Role;
-pub(crate) use comments::{Part, Split};
 pub(crate) use languages::Language;
+pub(crate) use lexer::{Doubt, Split, View, is_source};
 pub(crate) use name::parts as name_parts;
 pub(crate) use outline::Outline;
 

@@ -79,6 +79,10 @@ impl<'t> Cursor<'t> {
         &rest[..length]
     }
 
+    pub(super) fn skip_rest(&mut self) {
+        self.at = self.text.len();
+    }
+
     pub(super) fn skip_blanks(&mut self) {
         self.take_while(is_blank);
     }

@@ -43,7 +43,10 @@ impl<'t> Lexer<'t> {
         (self.grammar.read)(self);
         let (is_exhausted, mut spans) = (self.is_exhausted(), std::mem::take(&mut self.spans));
         if is_exhausted {
-            vec![Span { range: 0..self.text.len(), class: Class::MaybeComment(Doubt::TooIntricate) }]
+            vec![Span {
+                range: 0..self.text.len(),
+                class: Class::MaybeComment(Doubt::TooIntricate),
+            }]
         } else if self.state.is_lost || self.state.brackets > 0 {
             doubt::throughout(self.text, spans, Doubt::Damaged)
         } else {
@@ -77,7 +80,11 @@ impl<'t> Lexer<'t> {
     }
 
     /// Runs `read` with the rules of another language.
-    pub(super) fn speaking<T>(&mut self, grammar: &'static Grammar, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn speaking<T>(
+        &mut self,
+        grammar: &'static Grammar,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let own = std::mem::replace(&mut self.grammar, grammar);
         let result = read(self);
         self.grammar = own;

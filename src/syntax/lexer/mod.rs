@@ -19,6 +19,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(crate) use split::{Split, View};
+pub(crate) use table::is_source;
 
 /// A stretch of text that is not plainly code.
 #[derive(Clone, Debug)]
@@ -46,6 +47,7 @@ enum Class {
 pub(crate) enum Doubt {
     UnknownLanguage,
     Damaged,
+    DamagedNotebook,
     Script,
     Template,
     Dialect,
@@ -63,15 +65,11 @@ impl fmt::Display for Doubt {
         formatter.write_str(match self {
             Self::UnknownLanguage => "the language of this file is not known",
             Self::Damaged => "a string, a comment or a bracket in this file does not seem to end",
+            Self::DamagedNotebook => "the file is not a valid notebook",
             Self::Script => "it stands in embedded text, whose language is not known",
             Self::Template => "that depends on the template engine",
             Self::Dialect => "that depends on the program that reads it",
             Self::TooIntricate => "the file is past the lexer's limits on comments and nesting",
         })
     }
-}
-
-/// Whether the comments of this file are known. Such a file is text, whatever bytes it holds.
-pub(crate) fn has_grammar(path: &std::path::Path, head: &[u8]) -> bool {
-    table::of_file(path, head).is_some()
 }

@@ -104,7 +104,7 @@ impl Lexer<'_> {
     pub(super) fn finish_comment(&mut self, start: usize, close: &[u8]) -> Option<()> {
         if self.skip_past(close).is_none() {
             self.lose_way();
-            self.advance(self.rest().len());
+            self.skip_rest();
         }
         self.mark(start, Class::Comment)
     }

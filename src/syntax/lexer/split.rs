@@ -40,11 +40,19 @@ impl Split {
         })
     }
 
-    /// For a format that has no comments. A file with its name may yet be in another.
-    pub(crate) fn of_data(text: &str) -> Self {
-        let mut split = Self::by(None, text);
-        split.0.retain(|span| matches!(span.class, Class::MaybeComment(_)));
+    /// For a file whose name says that it is data, where only a marked line could be a comment.
+    pub(crate) fn of_data(path: &Path, text: &str) -> Self {
+        let mut split = Self::of(path, text);
+        split.0.retain(|span| span.class != Class::MaybeCode(Doubt::UnknownLanguage));
         split
+    }
+
+    /// Any of it may be prose or output.
+    pub(crate) fn of_damaged_notebook(text: &str) -> Self {
+        Self(vec![Span {
+            range: 0..text.len(),
+            class: Class::MaybeComment(Doubt::DamagedNotebook),
+        }])
     }
 
     /// Adds the split of a later part of the text, which starts at `offset`.
@@ -64,6 +72,10 @@ impl Split {
     pub(crate) fn is_comment(&self, offset: usize) -> bool {
         let mut spans = self.within(offset..offset + 1);
         spans.any(|span| matches!(span.class, Class::Comment | Class::Output))
+    }
+
+    pub(crate) fn is_output(&self, offset: usize) -> bool {
+        self.within(offset..offset + 1).any(|span| span.class == Class::Output)
     }
 
     /// Why some of this range cannot be placed, if that is so.
@@ -87,7 +99,11 @@ impl Split {
         let mut take_until = |end: usize, is_kept: bool| {
             let end = text.floor_char_boundary(end).clamp(at, range.end);
             let (piece, after) = text[at..range.end].split_at(end - at);
-            if is_kept || piece.is_empty() { kept.push_str(piece) } else { leave_out(piece, after, &mut kept) }
+            if is_kept || piece.is_empty() {
+                kept.push_str(piece)
+            } else {
+                leave_out(piece, after, &mut kept)
+            }
             at = end;
         };
         for Span { range: span, class } in self.within(range.clone()) {
@@ -100,6 +116,12 @@ impl Split {
         }
         take_until(range.end, shows_code);
         Cow::Owned(kept)
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_in_order(&self, text: &str) -> bool {
+        let ends = self.0.iter().flat_map(|span| [span.range.start, span.range.end]);
+        ends.chain([text.len()]).is_sorted()
     }
 
     fn within(&self, range: Range<usize>) -> impl Iterator<Item = &Span> {

@@ -59,6 +59,14 @@ static LANGUAGES: &[Language] = &[
     (&LIST, "gitignore gitattributes dockerignore npmignore", ""),
 ];
 
+/// Whether this is a file that people write, and so never a binary or a report of this tool.
+/// Reports are JSON, HTML and XML too, and some binaries are named `.json`, `.plist` or `.cfg`.
+pub(crate) fn is_source(path: &Path, head: &[u8]) -> bool {
+    let is_format =
+        |grammar| [&JSONC, &HTML, &XML, &INI].into_iter().any(|it| std::ptr::eq(it, grammar));
+    of_file(path, head).is_some_and(|grammar| !is_format(grammar))
+}
+
 /// Goes by the file's name, and failing that by a `#!` line.
 pub(super) fn of_file(path: &Path, head: &[u8]) -> Option<&'static Grammar> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();

@@ -60,7 +60,11 @@ pub(crate) static DOCKERFILE: Grammar = Grammar::new(&[
 /// `$(…)` and `${…}`, in which `#` starts no comment.
 fn reference(lexer: &mut Lexer<'_>) -> Option<()> {
     lexer.advance(1);
-    if lexer.sees_any(b"({") { DOUBLE.raw().plain(&["\\\n"]).skip_delimited(lexer) } else { lexer.expect("$") }
+    if lexer.sees_any(b"({") {
+        DOUBLE.raw().plain(&["\\\n"]).skip_delimited(lexer)
+    } else {
+        lexer.expect("$")
+    }
 }
 
 /// To Docker, only a whole line is a comment. The shell of a `RUN` also takes the end of one.
@@ -70,7 +74,8 @@ fn dockerfile_comment(lexer: &mut Lexer<'_>) -> Option<()> {
     let instruction = lexer.run_before(start, |byte| byte != b'\n').trim_ascii_start();
     let is_command = instruction.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"RUN "));
     let key = lexer.take_line()[1..].split(|byte| *byte == b'=').next()?.trim_ascii();
-    let is_directive = lexer.text[start..lexer.at].contains(&b'=') && is_among(key, "syntax escape check");
+    let is_directive =
+        lexer.text[start..lexer.at].contains(&b'=') && is_among(key, "syntax escape check");
     let is_sure = is_whole_line && !is_directive || is_command;
     lexer.mark(start, if is_sure { Class::Comment } else { Class::MaybeComment(Doubt::Dialect) })
 }

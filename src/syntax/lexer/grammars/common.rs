@@ -43,6 +43,6 @@ pub(super) fn pattern(lexer: &mut Lexer<'_>, quote: Quote<'_>) -> Option<()> {
 pub(super) fn end_of_program(lexer: &mut Lexer<'_>) -> Option<()> {
     let start = lexer.at;
     require(lexer.behind() == b'\n' && lexer.take_line().trim_ascii() == b"__END__")?;
-    lexer.at = lexer.text.len();
+    lexer.skip_rest();
     lexer.mark(start, Class::Comment)
 }

@@ -41,7 +41,9 @@ fn pattern(lexer: &mut Lexer<'_>) -> Option<()> {
         match byte {
             b'[' | b']' => is_in_class = byte == b'[',
             // Were this the start of a comment, the first slash would be a division after all.
-            b'/' if !is_in_class => return require(!lexer.sees_any(b"/*") || lexer.sees("//") || lexer.sees("/*")),
+            b'/' if !is_in_class => {
+                return require(!lexer.sees_any(b"/*") || lexer.sees("//") || lexer.sees("/*"));
+            }
             _ => {}
         }
     }
@@ -50,7 +52,9 @@ fn pattern(lexer: &mut Lexer<'_>) -> Option<()> {
 fn starts_value(lexer: &Lexer<'_>) -> bool {
     match lexer.code_behind() {
         // TypeScript's `count! / 2`.
-        [.., operand, b'!'] if is_word(*operand) || b")]".contains(operand) => !lexer.rest().starts_with(b"/ "),
+        [.., operand, b'!'] if is_word(*operand) || b")]".contains(operand) => {
+            !lexer.rest().starts_with(b"/ ")
+        }
         [.., b'}'] => !lexer.sees("/ "),
         [before @ .., b')'] => ends_condition(lexer, before),
         _ => expects_value(lexer, BEFORE_A_VALUE),

@@ -95,7 +95,9 @@ fn element(lexer: &mut Lexer<'_>, flavour: Flavour) -> Option<()> {
         (b"script", b"ts" | b"typescript") => Some(&TYPESCRIPT),
         (b"script", b"json" | b"importmap") => Some(&JSONC),
         (b"script", b"html" | b"template") => return Some(()),
-        (b"script", b"" | b"js" | b"jsx" | b"tsx" | b"javascript" | b"module" | b"babel") => Some(&JSX),
+        (b"script", b"" | b"js" | b"jsx" | b"tsx" | b"javascript" | b"module" | b"babel") => {
+            Some(&JSX)
+        }
         (b"style", b"" | b"css") => Some(&CSS),
         (b"style", b"scss" | b"sass" | b"less" | b"postcss" | b"stylus") => Some(&SCSS),
         (b"script" | b"style", _) | (b"template", b"pug") => None,
@@ -126,7 +128,10 @@ fn attributes<'t>(lexer: &mut Lexer<'t>, flavour: Flavour) -> Option<&'t [u8]> {
                 let value = value(lexer, flavour)?;
                 if name.eq_ignore_ascii_case(b"lang") || name.eq_ignore_ascii_case(b"type") {
                     language = &lexer.text[value];
-                } else if matches!((flavour, name), (Flavour::Vue, [b':' | b'@', ..] | [b'v', b'-', ..])) {
+                } else if matches!(
+                    (flavour, name),
+                    (Flavour::Vue, [b':' | b'@', ..] | [b'v', b'-', ..])
+                ) {
                     lexer.embed(&TYPESCRIPT, value);
                 }
             }
@@ -161,7 +166,7 @@ fn skip_to_end_tag(lexer: &mut Lexer<'_>, name: &[u8]) {
             return;
         }
     }
-    lexer.advance(lexer.rest().len());
+    lexer.skip_rest();
 }
 
 fn is_name(byte: u8) -> bool {

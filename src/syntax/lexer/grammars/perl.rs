@@ -16,7 +16,8 @@ pub(crate) static PERL: Grammar = Grammar::new(&[
     Text(BACKTICK.multiline()),
     Custom("'", |lexer| {
         // An old way to write `main::name`.
-        let is_separator = is_word(lexer.behind()) && lexer.rest().get(1).is_some_and(u8::is_ascii_alphabetic)
+        let is_separator = is_word(lexer.behind())
+            && lexer.rest().get(1).is_some_and(u8::is_ascii_alphabetic)
             && !is_among(lexer.word_behind(), "eq ne x print return");
         require(!is_separator)?;
         ANY.read(lexer)
@@ -54,7 +55,7 @@ fn data(lexer: &mut Lexer<'_>) -> Option<()> {
     lexer.at = lexer.find("\n=head").unwrap_or(lexer.text.len());
     let end = lexer.at;
     lexer.embed_script(start..end);
-    lexer.advance(lexer.rest().len());
+    lexer.skip_rest();
     lexer.mark(end, Class::MaybeComment(Doubt::Script))
 }
 
@@ -68,7 +69,10 @@ fn variable(lexer: &mut Lexer<'_>) -> Option<()> {
 }
 
 fn slash(lexer: &mut Lexer<'_>) -> Option<()> {
-    let follows_block = lexer.code_behind().ends_with(b"}") && lexer.is_first_on_line() && !lexer.sees("/ ") && !lexer.sees("//");
+    let follows_block = lexer.code_behind().ends_with(b"}")
+        && lexer.is_first_on_line()
+        && !lexer.sees("/ ")
+        && !lexer.sees("//");
     if follows_block || expects_value(lexer, BEFORE_A_VALUE) {
         return pattern(lexer, ANY);
     }
@@ -79,13 +83,15 @@ fn slash(lexer: &mut Lexer<'_>) -> Option<()> {
 /// `q(…)`, `m{…}`, `s/…/…/` and their kin.
 fn quoting_operator(lexer: &mut Lexer<'_>) -> Option<()> {
     let before = &lexer.text[..lexer.at];
-    let is_in_name = is_word(lexer.behind()) || b"@%&*-".contains(&lexer.behind()) && !before.ends_with(b"&&");
+    let is_in_name =
+        is_word(lexer.behind()) || b"@%&*-".contains(&lexer.behind()) && !before.ends_with(b"&&");
     require(!is_in_name && !before.ends_with(b"::") && !before.ends_with(b"->"))?;
     let is_declared = lexer.trimmed_before(lexer.at).ends_with(b"sub");
     let operator = lexer.take_while(is_word);
     require(!is_declared && is_among(operator, "q qq qw qx qr m s tr y"))?;
     skip_gap(lexer);
-    let open = lexer.peek().filter(|open| !b";)}".contains(open) || *open == b';' && operator == b"s")?;
+    let open =
+        lexer.peek().filter(|open| !b";)}".contains(open) || *open == b';' && operator == b"s")?;
     require(!lexer.sees("=>"))?;
     if operator.starts_with(b"q") && operator != b"qr" {
         return ANY.skip_delimited(lexer);
@@ -93,7 +99,11 @@ fn quoting_operator(lexer: &mut Lexer<'_>) -> Option<()> {
     pattern(lexer, ANY)?;
     if is_among(operator, "s tr y") {
         // Unless the delimiters are brackets, the one in the middle serves both parts.
-        if partner(open) == open { lexer.at -= 1 } else { skip_gap(lexer) }
+        if partner(open) == open {
+            lexer.at -= 1
+        } else {
+            skip_gap(lexer)
+        }
         pattern(lexer, ANY)?;
     }
     lexer.take_while(is_word);

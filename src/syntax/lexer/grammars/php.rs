@@ -41,7 +41,9 @@ fn page(lexer: &mut Lexer<'_>) -> Option<()> {
         // With no tag, it may be the middle of a script.
         own = lexer.at;
         lexer.embed_script(start..own);
-    } else if let Some(end) = closes_first("<script", "</script").or(closes_first("<style", "</style")) {
+    } else if let Some(end) =
+        closes_first("<script", "</script").or(closes_first("<style", "</style"))
+    {
         own += end;
         lexer.embed_script(start..own);
     }

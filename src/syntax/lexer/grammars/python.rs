@@ -42,7 +42,9 @@ fn close_bracket(lexer: &mut Lexer<'_>) -> Option<()> {
 fn string_or_docstring(lexer: &mut Lexer<'_>) -> Option<()> {
     let start = lexer.at - prefix(lexer).len();
     let is_docstring = starts_statement(lexer, start)
-        && lexer.attempt(|lexer| inert_strings(lexer, false).and_then(|()| end(lexer, start))).is_some();
+        && lexer
+            .attempt(|lexer| inert_strings(lexer, false).and_then(|()| end(lexer, start)))
+            .is_some();
     if is_docstring { Some(()) } else { lexer.insist(|lexer| string(lexer).map(drop)) }
 }
 
@@ -122,13 +124,16 @@ fn string(lexer: &mut Lexer<'_>) -> Option<bool> {
         return quote.skip(lexer).map(|()| false);
     }
     let formatted = quote.holes(&["{"]).plain(&["{{", "\\{{"]);
-    lexer.attempt(|lexer| lexer.speaking(&HOLE, |lexer| formatted.skip(lexer))).or_else(|| quote.skip(lexer))?;
+    lexer
+        .attempt(|lexer| lexer.speaking(&HOLE, |lexer| formatted.skip(lexer)))
+        .or_else(|| quote.skip(lexer))?;
     Some(lexer.text[start..lexer.at].contains(&b'{'))
 }
 
 /// A quote in a hole may also be the character that a format pads with.
 fn string_in_hole(lexer: &mut Lexer<'_>) -> Option<()> {
-    let is_padding = lexer.behind() == b':' && lexer.rest().get(1).is_some_and(|it| b"<>^".contains(it));
+    let is_padding =
+        lexer.behind() == b':' && lexer.rest().get(1).is_some_and(|it| b"<>^".contains(it));
     require(!is_padding)?;
     string(lexer).map(drop)
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 
-const BEFORE_A_VALUE: &str = "if elsif unless while until when case and or not return then else do in";
+const BEFORE_A_VALUE: &str =
+    "if elsif unless while until when case and or not return then else do in";
 const HOLES: &[&str] = &["#{"];
 const INTERPOLATED: Quote<'static> = DOUBLE.multiline().holes(HOLES);
 
@@ -44,7 +45,8 @@ fn block_comment(lexer: &mut Lexer<'_>) -> Option<()> {
 /// As in `def /(other)`, `a./(b)` and `:/`.
 fn is_method_name(lexer: &Lexer<'_>) -> bool {
     let before = lexer.trimmed_before(lexer.at);
-    let is_symbol = lexer.behind() == b':' && lexer.rest().get(1).is_none_or(|it| b" ,)]\n".contains(it));
+    let is_symbol =
+        lexer.behind() == b':' && lexer.rest().get(1).is_none_or(|it| b" ,)]\n".contains(it));
     is_symbol || lexer.behind() == b'.' || lexer.run_before(before.len(), is_word) == b"def"
 }
 
@@ -54,7 +56,9 @@ fn starts_value(lexer: &Lexer<'_>) -> bool {
         && lexer.rest().get(1).is_some_and(|next| !b" =\n".contains(next))
         && lexer.trimmed_before(lexer.at).last().is_some_and(u8::is_ascii_alphabetic);
     !is_method_name(lexer)
-        && (lexer.is_first_on_line() || is_spaced_as_argument || expects_value(lexer, BEFORE_A_VALUE))
+        && (lexer.is_first_on_line()
+            || is_spaced_as_argument
+            || expects_value(lexer, BEFORE_A_VALUE))
 }
 
 /// `?#` and `?"`.

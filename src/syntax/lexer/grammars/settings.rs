@@ -34,7 +34,8 @@ pub(crate) static SCSS: Grammar = Grammar::new(&[
     Custom("(", url),
 ]);
 
-pub(crate) static INI: Grammar = Grammar::new(&[Custom("#", ini_comment), Custom(";", ini_comment), QUOTED_VALUE]);
+pub(crate) static INI: Grammar =
+    Grammar::new(&[Custom("#", ini_comment), Custom(";", ini_comment), QUOTED_VALUE]);
 
 pub(crate) static DOTENV: Grammar = Grammar::new(&[Custom("#", after_space), QUOTED_VALUE]);
 

@@ -73,7 +73,11 @@ fn dollar_quoted(lexer: &mut Lexer<'_>) -> Option<()> {
     let body = lexer.at..lexer.find(tag)?;
     lexer.at = body.end + tag.len();
     lexer.spend(body.len());
-    if is_among(&keyword, "as do plpgsql") { lexer.embed(&SQL, body) } else { lexer.embed_script(body) }
+    if is_among(&keyword, "as do plpgsql") {
+        lexer.embed(&SQL, body)
+    } else {
+        lexer.embed_script(body)
+    }
     Some(())
 }
 

@@ -76,7 +76,11 @@ fn csharp_string(lexer: &mut Lexer<'_>) -> Option<()> {
         let quotes = lexer.take_while(|byte| byte == b'"');
         return finish_raw(lexer, quotes);
     }
-    let quote = if is_verbatim { DOUBLE.multiline().raw().plain(&["\"\"", "{{"]) } else { DOUBLE.plain(&["{{"]) };
+    let quote = if is_verbatim {
+        DOUBLE.multiline().raw().plain(&["\"\"", "{{"])
+    } else {
+        DOUBLE.plain(&["{{"])
+    };
     if prefix.contains(&b'$') { quote.holes(&["{"]) } else { quote }.read(lexer)
 }
 
@@ -110,7 +114,8 @@ fn doc_attribute(lexer: &mut Lexer<'_>) -> Option<()> {
 fn swift_raw_literal(lexer: &mut Lexer<'_>) -> Option<()> {
     let hashes = lexer.take_while(|byte| byte == b'#');
     let is_long = lexer.sees("\"\"\"\n");
-    let mark = if is_long { "\"\"\"" } else { ["\"", "/"].into_iter().find(|it| lexer.sees(it))? };
+    let mark =
+        if is_long { "\"\"\"" } else { ["\"", "/"].into_iter().find(|it| lexer.sees(it))? };
     lexer.advance(mark.len());
     finish_raw(lexer, [mark.as_bytes(), hashes].concat())
 }

@@ -43,7 +43,9 @@ fn token(lexer: &mut Lexer<'_>, column: usize, nesting: &mut Nesting) -> Option<
             lexer.advance(1);
             (nesting.least_indent, nesting.node) = (node + 1, None);
         }
-        [b'&' | b'!', ..] => drop(lexer.take_while(|it| !it.is_ascii_whitespace() && !b",]}".contains(&it))),
+        [b'&' | b'!', ..] => {
+            drop(lexer.take_while(|it| !it.is_ascii_whitespace() && !b",]}".contains(&it)))
+        }
         [b'"' | b'\'', ..] => lexer.insist(quoted)?,
         [b'|' | b'>', ..] if nesting.flow == 0 => block_scalar(lexer, nesting.least_indent),
         [b'{', b'{' | b'%' | b'#', ..] if lexer.attempt(template).is_some() => {
