@@ -1,5 +1,6 @@
 //! One audit from end to end: read the rubric, observe, judge and score.
 
+mod ignored;
 mod report;
 mod subject;
 

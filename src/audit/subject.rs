@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Report;
+use super::{Report, ignored};
 use crate::os::process::{InPlace, Launcher};
 use crate::os::read_text;
 use crate::probe::{self, Cause, Context, Observed, Probe, Settings};
@@ -50,8 +50,25 @@ impl Subject {
         Context { tree, defaults: &self.rubric.defaults, launcher: self.launcher() }
     }
 
-    /// One verdict for each of these items, in order.
+    /// One verdict for each of these items, in order. In a scratch copy, one that is not green
+    /// says which ignored file it may have lacked.
     pub(crate) fn measure(&self, items: &[Arc<Item>], settings: &Settings) -> Vec<Verdict> {
+        let explained = |verdict: Verdict| match self.lacking(&verdict) {
+            Some(advice) => verdict.advised(&advice),
+            None => verdict,
+        };
+        self.measure_plainly(items, settings).into_iter().map(explained).collect()
+    }
+
+    /// What to do about a file that git ignores, if this is a scratch copy and the item may be
+    /// green but for that.
+    pub(crate) fn lacking(&self, verdict: &Verdict) -> Option<String> {
+        let copy = self.project.redirect.as_ref().filter(|_| !verdict.outcome().is_green())?;
+        ignored::advice(copy, &self.project.root, &verdict.item().probe, verdict.observation())
+    }
+
+    /// As [`Self::measure`], with no word of ignored files.
+    pub(crate) fn measure_plainly(&self, items: &[Arc<Item>], settings: &Settings) -> Vec<Verdict> {
         let withheld: Vec<_> = items.iter().map(|item| self.withholds(item)).collect();
         let asked = items.iter().zip(&withheld).filter(|(_, answer)| answer.is_none());
         let questions: Vec<_> = asked.map(|(item, _)| item.question()).collect();
@@ -94,10 +111,20 @@ impl Subject {
 
     /// Audits the items that the ids and tags in `only` select or, with none, the whole rubric.
     pub(crate) fn audit(&self, only: &[String], settings: &Settings) -> Result<Report> {
+        self.audit_with(only, settings, |verdicts| verdicts)
+    }
+
+    /// As [`Self::audit`], and lets `examine` try the verdicts further before they are scored.
+    pub(crate) fn audit_with(
+        &self,
+        only: &[String],
+        settings: &Settings,
+        examine: impl FnOnce(Vec<Verdict>) -> Vec<Verdict>,
+    ) -> Result<Report> {
         let items = self.rubric.select(only)?;
         // Like the probes that read, reviews see the tree before anything executes.
         let reviews = Reviews::of(&self.project, &self.rubric, &self.rubric.guard.reviews);
-        let report = Report::new(self, self.measure(&items, settings), reviews);
+        let report = Report::new(self, examine(self.measure(&items, settings)), reviews);
         Ok(if only.is_empty() { report } else { report.partial() })
     }
 }

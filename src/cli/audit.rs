@@ -12,6 +12,7 @@ use crate::audit::{Report, Subject};
 use crate::base::text::one_line;
 use crate::os::atomic;
 use crate::project::Project;
+use crate::prove;
 use crate::render::output::Output;
 use crate::render::{Format, Template, Timings, overwrite, terminal};
 
@@ -42,6 +43,9 @@ pub(super) struct Options {
     /// Run and download nothing: such items are unmeasured. For a stranger's rubric
     #[arg(long)]
     no_exec: bool,
+    /// Also apply each green item's counterexample: it is proven if that turns it red, and else unmeasured
+    #[arg(long)]
+    prove: bool,
     /// Add what each item cost
     #[arg(long)]
     timings: bool,
@@ -65,7 +69,12 @@ impl Options {
         }
         let mut settings = console::settings(self.no_exec);
         settings.jobs = self.jobs.unwrap_or(settings.jobs);
-        let report = subject.audit(&self.only, &settings)?;
+        let report = if self.prove {
+            let prove = |verdicts| prove::with_counterexamples(&subject, verdicts, &settings);
+            subject.audit_with(&self.only, &settings, prove)?
+        } else {
+            subject.audit(&self.only, &settings)?
+        };
         drop(settings);
 
         if io::stdout().is_terminal() && !self.out.is_empty() {

@@ -59,14 +59,41 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Settings that show progress at a terminal, until they are dropped.
 pub(super) fn settings(no_exec: bool) -> Settings {
-    let settings = Settings { execute: !no_exec, ..Settings::default() };
-    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-    let (true, Ok(style)) = (io::stderr().is_terminal(), style) else { return settings };
-    let spinner =
-        ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let progress = Box::new(move |doing: &str| spinner.set_message(one_line(doing).into_owned()));
-    Settings { progress, ..settings }
+    Spinner::new().settings(no_exec)
+}
+
+/// The progress line. It shows only at a terminal, and goes when it and its settings are dropped.
+pub(super) struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub(super) fn new() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}");
+        let (true, Ok(style)) = (io::stderr().is_terminal(), style) else {
+            return Self(ProgressBar::hidden());
+        };
+        let spinner =
+            ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        Self(spinner)
+    }
+
+    pub(super) fn settings(&self, no_exec: bool) -> Settings {
+        let spinner = self.0.clone();
+        let progress =
+            Box::new(move |doing: &str| spinner.set_message(one_line(doing).into_owned()));
+        Settings { execute: !no_exec, progress, ..Settings::default() }
+    }
+
+    /// Says which part of the whole work is under way.
+    pub(super) fn begin(&self, part: &str) {
+        self.0.set_prefix(format!("{}: ", one_line(part)));
+        self.0.set_message("");
+    }
+
+    /// Takes the line away while something else is printed.
+    pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
 }
 
 /// A "no" stays a "no" when the reader has left, as `head` does.

@@ -3,14 +3,18 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::console::Spinner;
 use super::{Exit, Output, Place, console};
-use crate::prove::Proofs;
+use crate::prove::{Means, Proofs, Trial};
 
 #[derive(Args)]
 pub(super) struct Options {
     /// The items to prove [default: all]
     #[arg(value_name = "ID_OR_TAG")]
     selectors: Vec<String>,
+    /// For a test with neither `counterexample` nor `through`, switch off each function that it calls
+    #[arg(long, conflicts_with = "before")]
+    auto: bool,
     /// Show instead that each claim was not green on this revision's code
     #[arg(long, value_name = "REV")]
     before: Option<String>,
@@ -22,12 +26,30 @@ impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = place.subject()?;
         let items = subject.rubric.select(&self.selectors)?;
-        let proofs = match &self.before {
-            Some(revision) => {
-                Proofs::before(&subject, &items, revision, &console::settings(false))?
-            }
-            None => Proofs::by_counterexample(&subject, &items, &console::settings(false))?,
+        let means = match &self.before {
+            Some(revision) => Means::Before(revision),
+            None if self.auto => Means::Auto,
+            None => Means::Declared,
         };
-        console::conclude(self.output.print(&proofs), !proofs.hold())
+        let spinner = Spinner::new();
+        let mut parts =
+            items.iter().zip(1..).map(|(it, at)| format!("{at}/{} {}", items.len(), it.id));
+        let mut begin_next = || {
+            // A revision is measured for all items at once.
+            if let Some(part) = parts.next().filter(|_| self.before.is_none()) {
+                spinner.begin(&part);
+            }
+        };
+        let mut printed = Ok(());
+        begin_next();
+        let mut show = |trial: &Trial| {
+            if !self.output.json && printed.is_ok() {
+                printed = spinner.aside(|| console::draw(trial));
+            }
+            begin_next();
+        };
+        let proofs = Proofs::of(&subject, &items, &means, &spinner.settings(false), &mut show)?;
+        drop(spinner);
+        console::conclude(printed.and_then(|()| self.output.print(&proofs)), !proofs.hold())
     }
 }

@@ -170,6 +170,12 @@ impl Observation {
         self
     }
 
+    /// Adds to the summary. The answer stays as it is.
+    pub(crate) fn advised(mut self, advice: &str) -> Self {
+        self.details_mut().summary += &format!("; {advice}");
+        self
+    }
+
     fn details_mut(&mut self) -> &mut Details {
         let (Self::Found(Evidence { details })
         | Self::NotFound(Evidence { details })

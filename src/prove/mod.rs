@@ -1,97 +1,79 @@
 //! `prove`: shows that a green item can go red.
 
+mod auto;
+mod before;
 mod counterexample;
+mod damage;
+mod scripts;
+mod trial;
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
+pub(crate) use counterexample::edited_bytes;
+pub(crate) use trial::{Proof, Trial};
+
 use crate::audit::Subject;
-use crate::git::Repository;
-use crate::probe::{Cause, Settings};
-use crate::protect::Protected;
+use crate::probe::{Cause, Probe, Settings};
 use crate::rubric::Item;
 use crate::scratch::{Origin, Scratch};
 use crate::verdict::Verdict;
+use auto::Explorer;
 
-#[derive(Serialize)]
+/// What is to make the items go red.
+pub(crate) enum Means<'m> {
+    /// Their `counterexample` and their `through`.
+    Declared,
+    /// Those or, for a test with neither, each function that it calls.
+    Auto,
+    /// The code of this revision.
+    Before(&'m str),
+}
+
+#[derive(Default, Serialize)]
 pub(crate) struct Proofs {
     pub(crate) results: Vec<Trial>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Trial {
-    pub(crate) id: String,
-    pub(crate) proof: Proof,
-    pub(crate) evidence: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Proof {
-    Proven,
-    Survived,
-    NoCounterexample,
-    Inconclusive,
+    /// How many of the items with no counterexample `--auto` would try.
+    #[serde(skip)]
+    pub(crate) left_for_auto: usize,
 }
 
 impl Proofs {
-    pub(crate) fn by_counterexample(
+    /// Tries the items in order, and hands each result to `show` as soon as it is known.
+    pub(crate) fn of(
         subject: &Subject,
         items: &[Arc<Item>],
+        means: &Means<'_>,
         settings: &Settings,
+        show: &mut dyn FnMut(&Trial),
     ) -> Result<Self> {
-        // One copy serves every trial, so that dependencies are compiled once.
-        let is_needed = items.iter().any(|item| item.counterexample.is_some());
-        let scratch = is_needed
-            .then(|| Scratch::new(&subject.project.root, Origin::WorkingTree))
-            .transpose()?;
-
-        let trial = |item: &Arc<Item>| match item.counterexample.as_ref().zip(scratch.as_ref()) {
-            Some((edit, copy)) => counterexample::trial(subject, item, edit, copy, settings),
-            None => Ok(Trial::new(item, Proof::NoCounterexample, "it has no `counterexample`")),
-        };
-        Ok(Self { results: items.iter().map(trial).collect::<Result<_>>()? })
-    }
-
-    /// Runs today's rubric and protected files on the code of `revision`.
-    pub(crate) fn before(
-        subject: &Subject,
-        items: &[Arc<Item>],
-        revision: &str,
-        settings: &Settings,
-    ) -> Result<Self> {
-        let project = &subject.project;
-        let commit = Repository::open(&project.root)?.commit(revision)?;
-        let protected = Protected::now(project, &subject.rubric)?;
-        let claims: Vec<_> = items.iter().filter(|item| item.expect.is_claim()).cloned().collect();
-        let today = Scratch::new(&project.root, Origin::WorkingTree)?;
-        let now = subject.on(project.in_copy(&today)).measure(&claims, settings);
-        let earlier = Scratch::new(&project.root, Origin::Commit(commit))?;
-        earlier.overlay(|file| protected.holds(file))?;
-        let then = subject.on(project.in_copy(&earlier)).measure(&claims, settings);
-
-        let mut pairs = now.iter().zip(&then);
-        let trial = |item: &Arc<Item>| match item.expect.is_claim().then(|| pairs.next()).flatten()
-        {
-            None => Trial::new(item, Proof::NoCounterexample, "a gap is no claim to prove"),
-            Some((now, _)) if !now.outcome().is_green() => {
-                Trial::of(now, Proof::Inconclusive, "today")
-            }
-            Some((_, then)) => {
-                let proof = match () {
-                    () if then.outcome().is_green() => Proof::Survived,
-                    () if then.observation().causes().contains(&Cause::LeftTheCopy) => {
-                        Proof::Inconclusive
-                    }
-                    // A test of code that is not written yet fails to import, or to build.
-                    () => Proof::Proven,
-                };
-                Trial::of(then, proof, &format!("at {revision}"))
-            }
-        };
-        Ok(Self { results: items.iter().map(trial).collect() })
+        if let Means::Before(revision) = means {
+            let results = before::trials(subject, items, revision, settings)?;
+            results.iter().for_each(show);
+            return Ok(Self { results, left_for_auto: 0 });
+        }
+        let prover = Prover::new(subject, settings);
+        let (mut proofs, mut switched, mut explorer) = (Self::default(), None, None);
+        for item in items {
+            let trial = if let Some(edit) = &item.counterexample {
+                counterexample::trial(&prover, item, edit)?
+            } else if has_through(item) {
+                let trials = get_or_try(&mut switched, || prover.through_trials(items))?;
+                trials.remove(&item.id).context("the item was not observed")?
+            } else if matches!(means, Means::Auto) && auto::applies_to(item) {
+                get_or_try(&mut explorer, || Explorer::new(&prover))?.trial(item)?
+            } else {
+                proofs.left_for_auto += usize::from(auto::applies_to(item));
+                Trial::untried(item, "it has no `counterexample`")
+            };
+            show(&trial);
+            proofs.results.push(trial);
+        }
+        Ok(proofs)
     }
 
     /// Something was proven, and nothing survived or was inconclusive.
@@ -105,13 +87,95 @@ impl Proofs {
     }
 }
 
-impl Trial {
-    fn new(item: &Item, proof: Proof, evidence: impl Into<String>) -> Self {
-        Self { id: item.id.clone(), proof, evidence: evidence.into() }
+/// Holds each green verdict of an audit to its item's counterexample, if it has one.
+pub(crate) fn with_counterexamples(
+    subject: &Subject,
+    verdicts: Vec<Verdict>,
+    settings: &Settings,
+) -> Vec<Verdict> {
+    let prover = Prover::new(subject, settings);
+    let items: HashMap<_, _> = subject.rubric.items.iter().map(|it| (&*it.id, it)).collect();
+    let try_out = |verdict: Verdict| {
+        let item = items.get(verdict.id()).filter(|_| verdict.outcome().is_green());
+        let Some((item, edit)) = item.and_then(|it| Some((it, it.counterexample.as_ref()?))) else {
+            return verdict;
+        };
+        let trial = counterexample::trial(&prover, item, edit)
+            .unwrap_or_else(|error| Trial::new(item, Proof::Inconclusive, format!("{error:#}")));
+        let seen = &verdict.details().summary;
+        let (cause, what) = match trial.proof {
+            Proof::Proven => return verdict.proven(),
+            Proof::Survived => (Cause::Survived, "it survives its counterexample".to_owned()),
+            _ => (Cause::Inconclusive, format!("its proof is inconclusive: {}", trial.evidence)),
+        };
+        let summary = format!("{seen}, but {what}");
+        verdict.unmeasured(cause, summary)
+    };
+    verdicts.into_iter().map(try_out).collect()
+}
+
+/// One copy serves every trial, so that dependencies are compiled once.
+struct Prover<'p> {
+    subject: &'p Subject,
+    settings: &'p Settings,
+    copy: OnceCell<Scratch>,
+}
+
+impl<'p> Prover<'p> {
+    fn new(subject: &'p Subject, settings: &'p Settings) -> Self {
+        Self { subject, settings, copy: OnceCell::new() }
     }
 
-    fn of(verdict: &Verdict, proof: Proof, when: &str) -> Self {
-        let (outcome, summary) = (verdict.outcome().as_str(), &verdict.details().summary);
-        Self::new(verdict.item(), proof, format!("{outcome} {when}: {summary}"))
+    /// The copy with no trace of any earlier trial, and the subject in it.
+    fn clean_copy(&self) -> Result<(&Scratch, Subject)> {
+        let project = &self.subject.project;
+        let copy = match self.copy.get() {
+            Some(copy) => copy.reset().map(|()| copy)?,
+            None => {
+                (self.settings.progress)("making a scratch copy");
+                let copy = Scratch::new(&project.root, Origin::WorkingTree)?;
+                self.copy.get_or_init(|| copy)
+            }
+        };
+        Ok((copy, self.subject.on(project.in_copy(copy))))
     }
+
+    fn measure(&self, subject: &Subject, item: &Arc<Item>) -> Result<Verdict> {
+        let mut verdicts = subject.measure(std::slice::from_ref(item), self.settings);
+        verdicts.pop().context("the item was not observed")
+    }
+
+    /// By id. The items are measured together, since their functions are wired in one build.
+    fn through_trials(&self, items: &[Arc<Item>]) -> Result<HashMap<String, Trial>> {
+        let is_due = |item: &&Arc<Item>| item.counterexample.is_none() && has_through(item);
+        let items: Vec<_> = items.iter().filter(is_due).cloned().collect();
+        let (_, subject) = self.clean_copy()?;
+        let trial = |verdict: &Verdict| {
+            let proof = if verdict.is_proven() { Proof::Proven } else { Proof::unproven(verdict) };
+            let trial = Trial::new(verdict.item(), proof, &verdict.details().summary);
+            (trial.id.clone(), trial)
+        };
+        Ok(subject.measure(&items, self.settings).iter().map(trial).collect())
+    }
+}
+
+fn has_through(item: &Item) -> bool {
+    supporting(item).iter().any(|probe| !probe.through().is_empty())
+}
+
+/// The probes with no parts that a claim rests on. A gap, or a `not`, rests on what is not there.
+fn supporting(item: &Item) -> Vec<&Probe> {
+    fn of(probe: &Probe) -> Vec<&Probe> {
+        match (probe, probe.parts()) {
+            (Probe::Not(_), _) => Vec::new(),
+            (_, []) => vec![probe],
+            (_, parts) => parts.iter().flat_map(of).collect(),
+        }
+    }
+    if item.expect.is_claim() { of(&item.probe) } else { Vec::new() }
+}
+
+fn get_or_try<T>(place: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+    let value = place.take().map_or_else(make, Ok)?;
+    Ok(place.insert(value))
 }

@@ -40,23 +40,32 @@ fn list(page: &mut Page, heading: &str, lines: impl ExactSizeIterator<Item = Str
     }
 }
 
+impl Draw for Trial {
+    fn draw(&self, page: &mut Page) {
+        let (label, style) = match self.proof {
+            Proof::Proven => ("✓ proven", style(Status::Pass)),
+            Proof::Survived => ("✗ survived", style(Status::Fail)),
+            Proof::Inconclusive => ("? inconclusive", style(Status::Unmeasured)),
+            Proof::NoCounterexample => ("○ no-counterexample", owo_colors::Style::new().dimmed()),
+        };
+        page.line(format_args!("{}  {}", label.style(style), one_line(&self.id).bold()));
+        page.indented(|page| {
+            if self.was_tried {
+                page.line(one_line(&self.evidence).dimmed());
+            }
+            for (label, names) in [("noticed", &self.noticed), ("unnoticed", &self.unnoticed)] {
+                if !names.is_empty() {
+                    page.field(label, &names.join(", "));
+                }
+            }
+        });
+    }
+}
+
+/// Only the sum, since each trial is drawn as it comes.
 impl Draw for Proofs {
     fn draw(&self, page: &mut Page) {
-        for Trial { id, proof, evidence } in &self.results {
-            let (label, style) = match proof {
-                Proof::Proven => ("✓ proven", style(Status::Pass)),
-                Proof::Survived => ("✗ survived", style(Status::Fail)),
-                Proof::Inconclusive => ("? inconclusive", style(Status::Unmeasured)),
-                Proof::NoCounterexample => {
-                    ("○ no-counterexample", owo_colors::Style::new().dimmed())
-                }
-            };
-            page.line(format_args!("{}  {}", label.style(style), one_line(id).bold()));
-            if *proof != Proof::NoCounterexample {
-                page.indented(|page| page.line(one_line(evidence).dimmed()));
-            }
-        }
-        page.gap();
+        page.line("");
         page.line(format_args!(
             "{} proven, {} survived, {} inconclusive, {} with no counterexample",
             self.count(Proof::Proven),
@@ -64,6 +73,10 @@ impl Draw for Proofs {
             self.count(Proof::Inconclusive),
             self.count(Proof::NoCounterexample),
         ));
+        if self.left_for_auto > 0 {
+            let tests = count(self.left_for_auto, "test");
+            page.line(format_args!("`prove --auto` can try {tests} without a counterexample."));
+        }
     }
 }
 

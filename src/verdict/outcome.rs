@@ -109,6 +109,11 @@ impl Verdict {
         Self { observation: self.observation.proven(true), ..self }
     }
 
+    /// The same verdict, with advice added to its evidence.
+    pub(crate) fn advised(self, advice: &str) -> Self {
+        Self { observation: self.observation.advised(advice), ..self }
+    }
+
     /// The verdict of an item that looked green, but whose proof did not hold.
     pub(crate) fn unmeasured(self, cause: Cause, summary: String) -> Self {
         let details = Details { basis: self.details().basis, ..summary.into() };
