@@ -156,10 +156,18 @@ impl Request {
             None => Ok(Vec::new()),
         };
         objections.extend(tampering()?);
+        if objections.iter().any(Protected::is_old_pin) {
+            // The old rubric's advice could be to undo what has been merged since.
+            let blockers = objections.iter().map(Blocker::of_objection);
+            return Ok(Decision::refusal(blockers.map(Reason::from).collect()));
+        }
 
         let subject = Subject::new(measured.clone(), rubric)?;
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
-        let extent = required.extent(&subject.rubric, self.shard);
+        let mut extent = required.extent(&subject.rubric, self.shard);
+        if let Some((protected, trusted)) = protected.as_ref().zip(trusted.as_ref()) {
+            extent += &required.exposure(protected, trusted);
+        }
         let snapshot = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
         objections.extend(Reviews::of(&measured, &subject.rubric, required.reviews).objections());
         objections.extend(required.objections);

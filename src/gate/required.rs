@@ -11,6 +11,7 @@ use super::{FeatureList, Request};
 use crate::audit::Subject;
 use crate::base::text::{count, quoted};
 use crate::git::Revision;
+use crate::protect::Protected;
 use crate::rubric::{Features, Item, Review, Rubric, Shard};
 use crate::verdict::Objection;
 
@@ -81,6 +82,20 @@ impl<'s> Required<'s> {
         let caveat = if self.items.is_empty() { ", so no probe ran" } else { "" };
         let (items, of_items) = (self.items.len(), count(rubric.items.len(), "item"));
         format!("required {items} of {of_items}{of_reviews} in {}{part}{caveat}", rubric.name)
+    }
+
+    /// What to add to that, if some of the items' tests could still be edited.
+    pub(super) fn exposure(&self, protected: &Protected, trusted: &Revision) -> String {
+        let exposed = self.items.iter().filter(|item| protected.leaves_exposed(item, trusted));
+        let ids: Vec<String> = exposed.map(|item| quoted(&item.id)).collect();
+        let subject = match &ids[..] {
+            [] => return String::new(),
+            [only] => format!("1 required item ({only}) rests"),
+            [first, ..] => format!("{} required items, such as {first}, rest", ids.len()),
+        };
+        format!(
+            "; {subject} on tests that nothing protects: add the unprotected files to `protect`"
+        )
     }
 }
 

@@ -226,6 +226,21 @@ impl Probe {
         self.leaves().iter().any(executes)
     }
 
+    /// The tests that it names, if it is a test probe.
+    pub(crate) fn test_node(&self) -> Option<&str> {
+        let Method::Test(probe) = self.kind().method() else { return None };
+        Some(&probe.selection().node)
+    }
+
+    /// Equal for test probes that, going by the rubric alone, start their runner in the same way.
+    pub(crate) fn runner_key(&self) -> String {
+        let mut keys = self.to_json();
+        if let Some(keys) = keys.as_object_mut() {
+            keys.retain(|key, _| !["node", "allow_skips", "through"].contains(&key.as_str()));
+        }
+        keys.to_string()
+    }
+
     pub(crate) fn command_line(&self) -> Option<&CommandLine> {
         self.kind().command_line()
     }

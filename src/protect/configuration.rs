@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
+pub(crate) use super::setup::setup_files;
+
 /// Runners load these from the folders above a test. A name that ends in a dot takes any extension.
 const OWN_FILES: &[&str] = &[
     "conftest.py",
@@ -21,14 +23,14 @@ const OWN_FILES: &[&str] = &[
 type Part = fn(&str) -> Option<String>;
 
 /// These serve other tools too, so only the runner's part of them is protected unasked.
-pub(super) const SHARED_FILES: [(&str, Part); 4] = [
+pub(crate) const SHARED_FILES: [(&str, Part); 4] = [
     ("pyproject.toml", pytest_table),
     ("setup.cfg", pytest_sections),
     ("tox.ini", pytest_sections),
     ("package.json", jest_key),
 ];
 
-pub(super) fn is_a_runners_own(file: &Path) -> bool {
+pub(crate) fn is_a_runners_own(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.rfind('.').map_or("", |dot| &name[..=dot]);
     OWN_FILES.iter().any(|own| [&*name, stem].contains(own))

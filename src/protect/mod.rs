@@ -1,24 +1,26 @@
 //! The files that say what passes, which whoever does the work must leave alone.
 
 mod compare;
-mod configuration;
+pub(crate) mod configuration;
+mod exposure;
+mod objections;
+mod pin;
+mod setup;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 pub(crate) use compare::Comparison;
 
-use crate::base::{encoding::decode, path::RootPath, text::quoted};
-use crate::git::{FileKind, Revision};
+use crate::base::{encoding::decode, path::RootPath};
+use crate::git::{self, FileKind, Revision};
 use crate::os::read_text;
 use crate::project::Project;
 use crate::records::places;
 use crate::rubric::Rubric;
 use crate::search::{Scope, Target, Tree};
-use crate::verdict::Objection;
-use compare::Change;
 
 /// Every path here is absolute.
 pub(crate) struct Protected {
@@ -33,6 +35,8 @@ pub(crate) struct Protected {
     judge: Vec<PathBuf>,
     /// The folders from the root down to each listed file.
     configured: BTreeSet<PathBuf>,
+    /// What the configuration in those folders may have a runner load.
+    setup: BTreeSet<PathBuf>,
 }
 
 impl Protected {
@@ -44,6 +48,10 @@ impl Protected {
             Scope::new(rubric.guard.protect.clone()).survey(&Tree::new(&project.root, Vec::new()));
         let files: Vec<_> = survey.files.iter().map(|it| project.root.join(&it.0)).collect();
         let mut protected = Self::new(project, rubric, files.iter())?;
+        let beside = protected.configured.iter().flat_map(|folder| folder.read_dir()).flatten();
+        let beside = beside.flatten().map(|entry| entry.path()).collect();
+        protected
+            .add_setup(beside, |file| Ok(file.is_file().then(|| read_text(file).ok()).flatten()))?;
         protected.places.extend(project.rubric.canonicalize());
         protected.places.extend(files.iter().flat_map(|file| file.canonicalize()));
         Ok(protected)
@@ -52,6 +60,8 @@ impl Protected {
     /// Going by a revision. A protected link protects what it leads to.
     pub(crate) fn at(revision: &Revision, project: &Project, rubric: &Rubric) -> Result<Self> {
         let mut protected = Self::new(project, rubric, revision.files.keys())?;
+        let files = revision.files.keys().cloned().collect();
+        protected.add_setup(files, |file| Ok(revision.read(file)?.map(decode)))?;
         let links = revision.files.iter().filter(|(_, stored)| stored.kind == FileKind::Link);
         let mut links: Vec<&PathBuf> = links.map(|(link, _)| link).collect();
         links.push(&project.rubric);
@@ -89,12 +99,41 @@ impl Protected {
                 .flat_map(|word| Some(root.join(RootPath::new(&word)?.as_path())))
                 .collect(),
             configured: BTreeSet::new(),
+            setup: BTreeSet::new(),
         };
         let tests =
             files.filter(|file| protected.listed.iter().any(|it| protected.has(&it.1, file)));
         let above = tests.flat_map(|test| test.ancestors().skip(1));
         protected.configured = above.filter(|up| up.starts_with(root)).map(Into::into).collect();
         Ok(protected)
+    }
+
+    /// Follows the configuration among these files to the setup that it names, and so on from there.
+    fn add_setup(
+        &mut self,
+        mut unread: Vec<PathBuf>,
+        read: impl Fn(&Path) -> Result<Option<String>>,
+    ) -> Result<()> {
+        unread.retain(|file| {
+            let is_shared = configuration::SHARED_FILES.iter().any(|it| file.ends_with(it.0));
+            (is_shared || configuration::is_a_runners_own(file)) && self.is_in_configured(file)
+        });
+        let top = git::checkout_top(&self.root).unwrap_or(&self.root);
+        while let Some(file) = unread.pop() {
+            let named = read(&file)?.map(|text| configuration::setup_files(&file, &text));
+            for setup in named.into_iter().flatten() {
+                // A dependency is no part of the revision.
+                let is_installed = setup.iter().any(|part| part == "node_modules");
+                if setup.starts_with(top) && !is_installed && self.setup.insert(setup.clone()) {
+                    unread.push(setup);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_in_configured(&self, file: &Path) -> bool {
+        file.parent().is_some_and(|folder| self.configured.contains(folder))
     }
 
     fn targets(&self) -> impl Iterator<Item = &Target> {
@@ -106,8 +145,8 @@ impl Protected {
     }
 
     pub(crate) fn holds(&self, file: &Path) -> bool {
-        configuration::is_a_runners_own(file)
-            && file.parent().is_some_and(|folder| self.configured.contains(folder))
+        configuration::is_a_runners_own(file) && self.is_in_configured(file)
+            || self.setup.contains(file)
             || file.ancestors().any(|up| self.places.contains(up))
             || self.judge.iter().any(|word| word == file)
             || self.targets().any(|target| self.has(target, file))
@@ -116,68 +155,8 @@ impl Protected {
     /// Whether this folder could hold a protected file.
     fn reaches(&self, folder: &Path) -> bool {
         let bases = self.targets().map(|target| self.root.join(&target.base));
-        let mut places = bases.chain(self.places.iter().chain(&self.judge).cloned());
+        let mut places =
+            bases.chain(self.places.iter().chain(&self.judge).chain(&self.setup).cloned());
         places.any(|place| place.starts_with(folder) || folder.starts_with(place))
-    }
-
-    /// Each way in which the root, or a copy of it, departs from the trusted revision.
-    pub(crate) fn objections(&self, trusted: &Revision, root: &Path) -> Result<Vec<Objection>> {
-        let depth = self.root.strip_prefix(&trusted.top)?.components().count();
-        let (disk, revision) = (root.ancestors().nth(depth).unwrap_or(root), &trusted.name);
-        let mut objections = Vec::new();
-        for (path, target) in &self.listed {
-            if !trusted.files.keys().any(|file| self.has(target, file)) {
-                let summary = format!("{} matches no file in {revision}", quoted(path.as_str()));
-                let why = "A path that matches nothing protects nothing.";
-                let how = "Have the rubric's owner correct `protect`, and trust that commit.";
-                objections.push(Objection::new("protect", "unmeasured", summary, why, how));
-            }
-        }
-        let comparison = Comparison { revision: trusted, watched: Some(self), disk };
-        let mut changes = comparison.changes()?;
-        for file in self.reconfigured(&comparison)? {
-            changes.entry(file).or_insert(Change::Reconfigured);
-        }
-        for (path, change) in changes {
-            let shown = path.strip_prefix(&self.root).unwrap_or(&path).to_string_lossy();
-            let word = shlex::try_quote(&shown).unwrap_or(shown.clone());
-            let restore = format!("Run `git restore --source={revision} -SW -- {word}`.");
-            let (what, undo) = match change {
-                Change::MadeExecutable => continue,
-                Change::Added => ("is not in", "Remove it.".to_owned()),
-                Change::Deleted => ("was deleted since", restore),
-                Change::Edited => ("differs from", restore),
-                Change::Reconfigured => (
-                    "gives the test runner other options than in",
-                    "Put the runner's part of it back.".to_owned(),
-                ),
-                Change::NoLongerExecutable => ("is not executable, as it is in", restore),
-                Change::Submodule => (
-                    "is a submodule, which cannot be compared with",
-                    "Copy its files into this repository.".to_owned(),
-                ),
-            };
-            let how = format!("{undo} If the check itself is wrong, stop and tell its owner.");
-            let summary = format!("the protected {} {what} {revision}", quoted(&shown));
-            objections.push(Objection::new(&shown, "tampered", summary, Self::WHY, &how));
-        }
-        Ok(objections)
-    }
-
-    /// The files that a runner shares with other tools, where its own part is not as it was.
-    fn reconfigured(&self, comparison: &Comparison<'_>) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for folder in &self.configured {
-            for (name, part) in configuration::SHARED_FILES {
-                let file = folder.join(name);
-                let (then, place) = (comparison.revision.read(&file)?, comparison.on_disk(&file));
-                let now = place.is_file().then(|| read_text(&place)).transpose();
-                let now = now.with_context(|| format!("cannot read {}", file.display()))?;
-                if then.map(decode).as_deref().and_then(part) != now.as_deref().and_then(part) {
-                    files.push(file);
-                }
-            }
-        }
-        Ok(files)
     }
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{Item, Rubric};
-use crate::probe::{Probe, Shape};
+use crate::probe::Shape;
 
 /// The Kth of N parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,18 +68,18 @@ fn places(rubric: &Rubric) -> BTreeMap<Work, BTreeMap<Place, Vec<&str>>> {
         let whole = |process| Place { process, file: String::new(), test: String::new() };
         let (work, place) = match item.probe.leaves().into_iter().find(|leaf| leaf.executes()) {
             None => (Work::Reading, whole(item.id.clone())),
-            Some(leaf) => match runner_and_node(leaf) {
+            Some(leaf) => match leaf.test_node() {
                 // Its command runs the whole suite, whichever tests are asked for.
-                Some((runner, _)) if leaf.command_line().is_some() => {
-                    (Work::Command, whole(runner))
+                Some(_) if leaf.command_line().is_some() => {
+                    (Work::Command, whole(leaf.runner_key()))
                 }
-                Some((process, test)) => {
-                    let file = test.split("::").next().unwrap_or_default().to_owned();
-                    (Work::Test, Place { process, file, test })
+                Some(node) => {
+                    let file = node.split("::").next().unwrap_or_default().to_owned();
+                    (Work::Test, Place { process: leaf.runner_key(), file, test: node.to_owned() })
                 }
                 // Only one run can see that a flaky command upheld both a claim and its denial.
                 None if denied.contains(&Shape::of(&item.probe)) => {
-                    (Work::Command, whole(leaf.to_json().to_string()))
+                    (Work::Command, whole(leaf.runner_key()))
                 }
                 None => (Work::Command, whole(item.id.clone())),
             },
@@ -87,14 +87,6 @@ fn places(rubric: &Rubric) -> BTreeMap<Work, BTreeMap<Place, Vec<&str>>> {
         places.entry(work).or_default().entry(place).or_default().push(&item.id);
     }
     places
-}
-
-/// A test probe's keys, parted into those that start its process and its `node`.
-fn runner_and_node(probe: &Probe) -> Option<(String, String)> {
-    let mut keys = probe.to_json();
-    let node = keys["node"].as_str()?.to_owned();
-    keys.as_object_mut()?.retain(|key, _| !["node", "allow_skips", "through"].contains(&&**key));
-    Some((keys.to_string(), node))
 }
 
 /// How many of these places the first of `parts` takes. That is an even share, give or take a

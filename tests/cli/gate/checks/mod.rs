@@ -9,6 +9,7 @@ mod history;
 mod protected;
 mod revision;
 mod staged;
+mod trusted;
 
 /// The ids on the `error:` lines.
 fn blockers(feedback: &str) -> Vec<&str> {
