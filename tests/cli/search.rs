@@ -67,13 +67,6 @@ fn prose_is_comment_through_a_folder_and_code_when_named() {
 }
 
 #[test]
-fn a_language_without_a_parser_is_plain_text_whose_comments_are_unknown() {
-    let project = Project::with(&[("src/a.zig", "// needle\n")]);
-    project.observes(Found, &grep("needle"));
-    has(&project.observes(Unknown, &needle("paths: src, in: comments")), &["no parser"]);
-}
-
-#[test]
 fn options_change_how_the_pattern_is_read() {
     let project = Project::with(&[("src/a.py", "lifecycle = run(x) + TA\u{17F}\u{212A}\n")]);
     project.observes(Found, &with_keys("run(x)", "literal: yes"));

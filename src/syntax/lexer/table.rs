@@ -9,12 +9,12 @@ use crate::syntax::interpreter;
 
 /// A grammar, with the endings of its files' names and the programs that run it.
 ///
-/// An ending is what follows the last dot, or the whole of a name that has none, in lower case.
+/// An ending is what follows the last dot, in lower case, or a whole name such as `Gemfile`.
 type Language = (&'static Grammar, &'static str, &'static str);
 
 #[rustfmt::skip]
 static LANGUAGES: &[Language] = &[
-    (&PYTHON, "py pyi pyw pyx pxd bzl bazel star sconstruct", "python pypy uv"),
+    (&PYTHON, "py pyi pyw pyx pxd bzl bazel star", "python pypy uv"),
     (&RUST, "rs", "rust evcxr"),
     (&JSX, "js mjs cjs jsx tsx", "node nodejs javascript"),
     (&TYPESCRIPT, "ts mts cts", "ts-node tsx deno bun typescript"),
@@ -71,8 +71,10 @@ pub(crate) fn is_source(path: &Path, head: &[u8]) -> bool {
 pub(super) fn of_file(path: &Path, head: &[u8]) -> Option<&'static Grammar> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     let ending = name.rsplit('.').next()?;
+    // A file that is just called `go` or `env` is more likely a script than anything else.
+    let is_telling = name.contains('.') || name.ends_with("file") || name.ends_with("rc");
     let by_ending = LANGUAGES.iter().find(|(_, endings, _)| is_among(ending.as_bytes(), endings));
-    (by_ending.map(|(grammar, ..)| *grammar))
+    (by_ending.filter(|_| is_telling).map(|(grammar, ..)| *grammar))
         .or_else(|| of_program(interpreter(head)?))
         .or_else(|| of_whole_name(path, &name, ending))
 }

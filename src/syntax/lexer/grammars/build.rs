@@ -22,6 +22,14 @@ pub(crate) static MAKE: Grammar = Grammar::new(&[
     }),
     Escape("\\"),
     Custom("$", reference),
+    // The text of a variable, which may be a recipe, more rules or any other program.
+    Custom("define ", |lexer| {
+        require(lexer.is_first_on_line())?;
+        let start = lexer.at;
+        lexer.skip_past("\nendef")?;
+        lexer.embed_script(start..lexer.at);
+        Some(())
+    }),
     Custom("\t", |lexer| {
         require(lexer.behind() == b'\n' && !lexer.code_behind().ends_with(b"\\"))?;
         let start = lexer.at;

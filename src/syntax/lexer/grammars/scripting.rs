@@ -7,9 +7,9 @@ pub(crate) static LUA: Grammar = Grammar::new(&[
     Line("--"),
     Line("#!"),
     Custom("[", long_string),
-    // `\z` continues a string on the next line.
-    Text(DOUBLE.plain(&["\\z\n"])),
-    Text(SINGLE.plain(&["\\z\n"])),
+    // After `\z`, a string goes on in a later line.
+    Text(DOUBLE.multiline()),
+    Text(SINGLE.multiline()),
     Text(BACKTICK),
 ]);
 
