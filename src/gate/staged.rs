@@ -7,9 +7,12 @@ use anyhow::Result;
 
 use crate::base::text::quoted;
 use crate::git::Revision;
+use crate::probe::Probe;
 use crate::project::Project;
 use crate::protect::Comparison;
+use crate::rubric::Rubric;
 use crate::scratch::{Origin, Scratch};
+use crate::search::{Target, Tree};
 
 pub(crate) struct Staged {
     pub(crate) index: Revision,
@@ -33,6 +36,28 @@ impl Staged {
             Ok(changes) => changes.keys().next().map(shown),
             Err(error) => Some(format!("{error:#}")),
         }
+    }
+
+    /// Whether some probe names a file that is on disk and not in the index, such as an ignored
+    /// one. In place it would be seen, and in a copy it would not.
+    pub(super) fn lacks_a_named_file(&self, root: &Path, rubric: &Rubric) -> bool {
+        let tree = Tree::new(root, Vec::new());
+        let is_unstaged = |path: &Path| {
+            let place = tree.resolve(path).ok().flatten().map(|(real, _)| root.join(real));
+            place.is_some_and(|place| self.index.under(&place).next().is_none())
+        };
+        let names_one = |leaf: &Probe| match leaf {
+            // No other probe sees an ignored file through a glob.
+            Probe::File(file) => {
+                file.matches(&tree, usize::MAX).iter().flatten().any(|it| is_unstaged(it))
+            }
+            _ => leaf
+                .named_paths()
+                .iter()
+                .flat_map(|it| Target::new(root, it))
+                .any(|it| is_unstaged(&it.base)),
+        };
+        rubric.items.iter().flat_map(|item| item.probe.leaves()).any(names_one)
     }
 
     pub(super) fn copy(&self, project: &Project) -> Result<Scratch> {

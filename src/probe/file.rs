@@ -57,7 +57,7 @@ impl Direct for File {
 
 impl File {
     /// Up to `most` matches in path order. With none, a place that could not be seen is an error.
-    fn matches(&self, tree: &Tree, most: usize) -> Result<Vec<PathBuf>, String> {
+    pub(crate) fn matches(&self, tree: &Tree, most: usize) -> Result<Vec<PathBuf>, String> {
         let target = Target::new(&tree.root, &self.path)?;
         let real = match tree.resolve(&target.base)? {
             Some(_) if !target.is_glob() => return Ok(vec![self.path.as_str().into()]),

@@ -69,8 +69,12 @@ impl Comparison<'_> {
             let is_ignored = *is_ignored || rules.name(&path, self.on_disk(&path).is_dir());
             let is_submodule =
                 self.revision.files.get(&path).is_some_and(|it| it.kind == FileKind::Submodule);
-            if is_ignored && self.revision.under(&path).next().is_none() {
+            let is_untracked = self.revision.under(&path).next().is_none();
+            if is_ignored && is_untracked {
                 return Ok(false);
+            } else if is_untracked && self.watched.is_none() {
+                // Git sees no empty folder, but a probe does.
+                found.insert(path, metadata);
             } else if metadata.is_dir()
                 && self.watched.is_none_or(|it| it.reaches(&path))
                 && !is_submodule

@@ -55,7 +55,8 @@ fn notebook(language: &str, cells: &Value) -> String {
 
 #[test]
 fn a_notebook_is_searched_as_its_cells() {
-    let outputs = json!([{"text": ["printed\n"]}, {"data": {"image/png": "pixels", "text/plain": "shown"}}]);
+    let outputs =
+        json!([{"text": ["printed\n"]}, {"data": {"image/png": "pixels", "text/plain": "shown"}}]);
     let text = notebook(
         "python",
         &json!([

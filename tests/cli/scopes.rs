@@ -25,8 +25,15 @@ fn the_index_says_what_is_a_submodule() {
     let project = Project::with(&[CLEAN, ("src/lib/.DS_Store", "x\n"), (".gitmodules", declared)]);
     project.shell("mkdir src/old; git add src/a.py").exits(0);
     project.observes(NotFound, &grep("needle"));
-    project.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},src/lib", "1".repeat(40))]);
-    for change in ["true", "git update-index --split-index", "git init -q src/lib", "rm -rf src/lib"] {
+    project.git(&[
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        &format!("160000,{},src/lib", "1".repeat(40)),
+    ]);
+    for change in
+        ["true", "git update-index --split-index", "git init -q src/lib", "rm -rf src/lib"]
+    {
         project.shell(change).exits(0);
         for probe in [&grep("needle"), SYMBOL, "{type: file, path: 'src/**/*.c'}"] {
             has(&project.observes(Unknown, probe), &["src/lib is a submodule"]);
@@ -72,7 +79,8 @@ fn scopes_that_share_a_walk_get_the_answers_that_each_gets_alone() {
             items.push(item(&format!("i{}", items.len()), &probe, ""));
         }
     }
-    let evidence = |items: &[String]| column(&project.rubric(items).audit(&[])["results"], "evidence");
+    let evidence =
+        |items: &[String]| column(&project.rubric(items).audit(&[])["results"], "evidence");
     let alone: Vec<String> = items.chunks(1).flat_map(evidence).collect();
     assert_eq!(evidence(&items), alone);
     has(&alone[2], &["src/b/c/y.rs:1"]);
