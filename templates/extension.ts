@@ -14,7 +14,7 @@ interface OhMyPi {
   on(
     event: "session_stop",
     handler: (
-      event: unknown,
+      event: { last_assistant_message?: { stopReason?: string } },
       context: { cwd: string },
     ) => Promise<{ decision: "block"; reason: string } | undefined>,
   ): void;
@@ -71,7 +71,10 @@ export default function (pi: ExtensionAPI): void {
   });
 
   if (ARGUMENTS[2] === "oh-my-pi") {
-    (pi as unknown as OhMyPi).on("session_stop", async (_, { cwd }) => {
+    (pi as unknown as OhMyPi).on("session_stop", async (event, { cwd }) => {
+      // It never caps a block, so blocking after a model's error would loop.
+      const ending = event.last_assistant_message?.stopReason;
+      if (ending === "error" || ending === "aborted") return undefined;
       const reason = await refusal("session_stop", cwd);
       return reason ? { decision: "block", reason } : undefined;
     });

@@ -134,7 +134,11 @@ fn faults(
         if let FeatureState::Unknown(word) = &feature.state {
             let summary = format!("{file} gives it the unknown status {}", quoted(word));
             let why = "A status that is not known could mean done.";
-            let how = format!("Write {}.", keys.vocabulary());
+            let how = if keys.is_markdown() {
+                "Write [x] (done) or [ ] (open).".to_owned()
+            } else {
+                format!("Write {}.", keys.vocabulary())
+            };
             objections.push(Objection::new(&feature.id, "unmeasured", summary, why, &how));
         }
     }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Hook;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::gate::{Inputs, Reason};
-use crate::git::Repository;
+use crate::git::{Repository, Revision};
 use crate::os::links::{follow, real};
 use crate::protect::Protected;
+use crate::search::{Scope, Tree};
 
 /// What could turn a hook off, in a project or in the user's home. Each may be a folder.
 const SETTINGS: &[&str] = &[
@@ -52,12 +53,21 @@ impl Hook<'_> {
             Some(trusted) => Protected::at(trusted, project, rubric)?,
             None => Protected::now(project, rubric)?,
         };
+        let at_base = self.request.base.as_ref().map(|base| merge_base(&project.root, base));
+        let at_base = at_base.transpose()?;
+        let is_guarded = |place: &Path| match &at_base {
+            // Checks may grow, and the gate judges the rest by its content.
+            Some(base) => {
+                protected.lists(place) && base.files.contains_key(place) && place != project.rubric
+            }
+            None => protected.holds(place),
+        };
         let own = own_places(&project.root);
         for written in paths {
             for place in readings(written, self.cwd)? {
                 let what = if is_setting(&place) || own.iter().any(|own| place.starts_with(own)) {
                     "is among the hook's own settings"
-                } else if guards_checks && protected.holds(&place) {
+                } else if guards_checks && is_guarded(&place) {
                     "is protected"
                 } else {
                     continue;
@@ -70,6 +80,29 @@ impl Hook<'_> {
         }
         Ok(None)
     }
+
+    /// These files, folders and globs, and the project's files that they stand for.
+    pub(super) fn files_in(&self, places: &[String]) -> Vec<String> {
+        let root = &self.inputs.project.root;
+        let in_root = |place: PathBuf| RootPath::new(place.strip_prefix(root).ok()?.to_str()?);
+        let paths = places.iter().flat_map(|place| readings(place, self.cwd)).flatten();
+        let scope = Scope::new(paths.filter_map(in_root).collect());
+        let survey = scope.survey(&Tree::new(root, Vec::new()));
+        let files = survey.files.iter().map(|it| root.join(&it.0).to_string_lossy().into_owned());
+        places.iter().cloned().chain(files).collect()
+    }
+}
+
+fn merge_base(root: &Path, base: &str) -> Result<Revision> {
+    let repository = Repository::open(root)?;
+    let base = repository.commit(base)?;
+    Revision::commit(root, &repository.ask(&["merge-base", "HEAD", &base]).unwrap_or(base))
+}
+
+pub(super) fn approval() -> Reason {
+    let why = "Only a person may approve a change to a check.";
+    let how = "Put the check back, or stop and ask a reviewer to approve it.";
+    Reason::new("approve", "the command was refused: it runs `approve`", why, how)
 }
 
 pub(super) fn evasion(what: &str) -> Reason {
@@ -82,13 +115,18 @@ pub(super) fn evasion(what: &str) -> Reason {
 pub(super) fn readings(written: &str, cwd: &Path) -> Result<Vec<PathBuf>> {
     let tidy = written.replace(|it: char| it.is_whitespace(), " ").replace('\\', "/");
     let tidy = tidy.trim().trim_start_matches('@').trim_start_matches("file://");
-    let at_home = tidy.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest)));
     let mut places = Vec::new();
-    for path in [cwd.join(written), at_home.unwrap_or_else(|| cwd.join(tidy))] {
+    for path in [cwd.join(written), cwd.join(at_home(tidy))] {
         let plain = follow(&path, &mut |_| None)?;
         places.extend([real(&path)?, real(&plain)?, plain]);
     }
     Ok(places)
+}
+
+/// The path, with the user's home in place of a leading `~`.
+pub(super) fn at_home(path: &str) -> PathBuf {
+    let rest = Path::new(path).strip_prefix("~").ok();
+    rest.and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
 }
 
 fn is_setting(place: &Path) -> bool {
@@ -104,6 +142,7 @@ fn own_places(root: &Path) -> Vec<PathBuf> {
     let hooks = super::install::hooks_folder(root).ok();
     let hooks = hooks.iter().flat_map(|folder| super::install::GIT_HOOKS.map(|it| folder.join(it)));
     let places = SETTINGS.iter().map(|setting| root.join(setting)).chain(hooks);
+    let places = places.chain(super::install::managers_files(root));
     places.chain(env::current_exe()).flat_map(|place| real(&place)).collect()
 }
 

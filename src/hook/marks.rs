@@ -5,11 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use super::guard::readings;
 use super::payload::{Pending, Tool};
-use super::{Hook, Permission, layout};
+use super::{Hook, Permission};
 use crate::base::{encoding::Decoded, text::quoted};
 use crate::gate::{FeatureList, Reason, Request};
 use crate::os::{atomic, links::real, read_text};
@@ -38,7 +37,10 @@ impl Hook<'_> {
         let name = keys.file.as_path().file_name().unwrap_or_default().to_string_lossy();
         let is_touched = match tool {
             Tool::Write { paths, .. } => self.names_list(keys, paths)?,
-            Tool::Shell { script } => script.contains(&*name),
+            Tool::Rewrite { places } => self.names_list(keys, &self.files_in(places))?,
+            // task-master finds its list by itself.
+            Tool::Shell { script } => script.contains(&*name) || script.contains("set-status"),
+            Tool::SetStatus => true,
             Tool::Other => false,
         };
         if !is_touched {
@@ -63,7 +65,13 @@ impl Hook<'_> {
         if marks.is_empty() {
             return Ok(());
         }
-        self.gate(Request { selectors: Vec::new(), marks: marks.to_vec(), ..self.request.clone() })
+        // A mark needs green items, whatever a base would excuse.
+        self.gate(Request {
+            selectors: Vec::new(),
+            base: None,
+            marks: marks.to_vec(),
+            ..self.request.clone()
+        })
     }
 
     fn list_file(&self, keys: &Features) -> PathBuf {
@@ -88,18 +96,7 @@ fn mark_reason(keys: &Features, marks: &[String], outcome: &str) -> Reason {
 /// Gives each mark its committed status back, or an open one, and keeps every other byte.
 fn reopen(keys: &Features, file: &Path, marks: &[String], before: &FeatureList) -> Result<()> {
     let saved = Decoded::new(&fs::read(file)?);
-    let (list, mut text) = (FeatureList::parse(keys, &saved.text)?, saved.text.clone());
-    for feature in list.0.iter().filter(|feature| marks.contains(&feature.id)) {
-        let old = before.get(&feature.id).map_or(&[][..], |old| &old.statuses);
-        for (pointer, status) in &feature.statuses {
-            let field = pointer.rsplit('/').next();
-            let old = old.iter().find(|(old, _)| old.rsplit('/').next() == field);
-            let open: Value =
-                if status.is_boolean() { false.into() } else { keys.open_word().into() };
-            let place = layout::place_of(&text, pointer).context("the list is not plain JSON")?;
-            text.replace_range(place, &old.map_or(&open, |(_, old)| old).to_string());
-        }
-    }
+    let text = FeatureList::reopened(keys, &saved.text, marks, before)?;
     let bytes = saved.encode(&text).context("its encoding cannot hold the status")?;
     atomic::replace_all(&[(file, bytes)])
 }

@@ -5,7 +5,6 @@
 mod deadline;
 mod guard;
 mod install;
-mod layout;
 mod marks;
 mod payload;
 mod shell;
@@ -84,7 +83,7 @@ pub(crate) fn run(harness: Harness, request: Request) -> Permission {
         io::stdin().take(MOST_PAYLOAD_BYTES).read_to_end(&mut bytes).context("no event came")?;
         let event = Event::read(harness, &bytes).context("the hook's input is not an event")?;
         let cwd = env::current_dir().context("no current folder")?;
-        let cwd = cwd.join(event.cwd.as_deref().unwrap_or_default());
+        let cwd = event.folders.iter().fold(cwd, |from, to| from.join(guard::at_home(to)));
         for request in workplaces(request, &cwd)? {
             let inputs = request.inputs()?;
             Hook { request, inputs, cwd: &cwd, deadline }.answer(&event.moment)?;
@@ -138,8 +137,11 @@ impl Hook<'_> {
                 self.refuse(self.forbidden_write(paths, true)?)?;
                 self.check_pending(paths, pending.as_ref())
             }
+            Moment::Before(Tool::Rewrite { places }) => {
+                self.refuse(self.forbidden_write(&self.files_in(places), true)?)
+            }
             Moment::Before(Tool::Shell { script }) => self.before_shell(script),
-            Moment::Before(Tool::Other) => Ok(()),
+            Moment::Before(Tool::SetStatus | Tool::Other) => Ok(()),
             Moment::After(tool) => self.check_marks(tool),
             Moment::Stop => self.gate(self.request.clone()),
         }
@@ -149,9 +151,11 @@ impl Hook<'_> {
         let root = &self.inputs.project.root;
         let effects = shell::Effects::of(script, &guard::git_aliases(root));
         self.refuse(effects.evasion.as_deref().map(guard::evasion))?;
+        self.refuse(effects.approves.then(guard::approval))?;
         self.refuse(self.forbidden_write(&payload::patched_paths(script), true)?)?;
-        // With a trusted revision, content decides, and the shell is how a file is put back.
-        self.refuse(self.forbidden_write(&effects.written, self.inputs.trusted.is_none())?)?;
+        // With a revision to compare with, content decides, and the shell is how a file is put back.
+        let is_compared = self.request.trusted.is_some() || self.request.base.is_some();
+        self.refuse(self.forbidden_write(&effects.written, !is_compared)?)?;
         if !effects.commits {
             return Ok(());
         }

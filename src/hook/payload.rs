@@ -12,15 +12,26 @@ const WRITERS: &[&str] =
 /// Any other tool, such as an MCP server's, is taken to write if its name holds one of these.
 const WRITING_VERBS: &[&str] =
     &["write", "edit", "patch", "replace", "create", "move", "rename", "delete", "insert"];
-const PATH_FIELDS: &[&str] =
-    &["file_path", "notebook_path", "path", "paths", "relative_path", "source", "destination"];
-const PATCH_FIELDS: &[&str] = &["command", "input", "patch"];
+/// Where a shell tool is told to run: by Gemini CLI now and formerly, by oh-my-pi and by Codex.
+const FOLDER_FIELDS: &[&str] = &["dir_path", "directory", "cwd", "workdir"];
+const PATH_FIELDS: &[&str] = &[
+    "_path",
+    "file_path",
+    "notebook_path",
+    "path",
+    "paths",
+    "relative_path",
+    "source",
+    "destination",
+];
+const PATCH_FIELDS: &[&str] = &["command", "input", "_input", "patch"];
 const PATCH_HEADERS: &[&str] =
     &["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Event {
-    pub(super) cwd: Option<String>,
+    /// The way to where relative paths start: the agent's folder, then the tool's own.
+    pub(super) folders: Vec<String>,
     pub(super) moment: Moment,
 }
 
@@ -34,8 +45,19 @@ pub(super) enum Moment {
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Tool {
-    Write { paths: Vec<String>, pending: Option<Pending> },
-    Shell { script: String },
+    Write {
+        paths: Vec<String>,
+        pending: Option<Pending>,
+    },
+    /// It may change any file in these folders and globs.
+    Rewrite {
+        places: Vec<String>,
+    },
+    Shell {
+        script: String,
+    },
+    /// task-master's tool, which marks a task and names no file.
+    SetStatus,
     Other,
 }
 
@@ -54,8 +76,8 @@ impl Event {
         let text = |field: &str| {
             event.get(field).and_then(Value::as_str).with_context(|| format!("it has no `{field}`"))
         };
-        let tool =
-            || Tool::read(text("tool_name")?, event.get("tool_input").unwrap_or(&Value::Null));
+        let input = event.get("tool_input").unwrap_or(&Value::Null);
+        let tool = || Tool::read(text("tool_name")?, input);
         let [before, after, stop] = harness.events();
         let moment = match text("hook_event_name")? {
             name if name == before => Moment::Before(tool()?),
@@ -63,14 +85,21 @@ impl Event {
             name if name == stop || name == "SubagentStop" => Moment::Stop,
             name => bail!("{} is none of {harness}'s {before}, {after} and {stop}", quoted(name)),
         };
-        Ok(Self { cwd: text("cwd").ok().map(str::to_owned), moment })
+        let mut folders = Vec::from_iter(text("cwd").ok().map(str::to_owned));
+        if let Moment::Before(Tool::Shell { .. }) = moment {
+            folders.extend(FOLDER_FIELDS.iter().find_map(|it| input[it].as_str()).map(Into::into));
+        }
+        Ok(Self { folders, moment })
     }
 }
 
 impl Tool {
     fn read(name: &str, input: &Value) -> Result<Self> {
         let name = name.to_lowercase();
-        if SHELLS.contains(&&*name) {
+        let is_writer = WRITERS.contains(&&*name);
+        let writes = is_writer || WRITING_VERBS.iter().any(|verb| name.contains(verb));
+        // Any tool that is given a command may run it, as Claude Code's Monitor does.
+        if SHELLS.contains(&&*name) || !writes && input["command"].is_string() {
             let script = match &input["command"] {
                 Value::String(script) => script.clone(),
                 words @ Value::Array(list) if list.iter().all(Value::is_string) => {
@@ -82,15 +111,23 @@ impl Tool {
         }
         let named = PATH_FIELDS.iter().flat_map(|field| texts(&input[field]));
         let patches = PATCH_FIELDS.iter().map(|field| &input[field]).chain([input]).flat_map(texts);
-        let mut paths: Vec<String> =
-            named.map(str::to_owned).chain(patches.flat_map(patched_paths)).collect();
+        let edits = input["edits"].as_array().into_iter().flatten();
+        let named = named.chain(edits.flat_map(|edit| texts(&edit["rename"])));
+        let mut paths: Vec<String> = named.map(str::to_owned).collect();
+        for patch in patches {
+            paths.extend(patched_paths(patch).into_iter().chain(hashline_paths(patch)));
+        }
+        paths.extend(paths.iter().filter_map(|path| in_header(path)).collect::<Vec<_>>());
         paths.retain(|path| !path.is_empty());
-        let is_writer = WRITERS.contains(&&*name);
         if is_writer && paths.is_empty() {
             bail!("the tool {} names no file", quoted(&name));
         }
-        let writes = is_writer || WRITING_VERBS.iter().any(|verb| name.contains(verb));
-        Ok(if writes { Self::Write { paths, pending: Pending::read(input) } } else { Self::Other })
+        Ok(match &*name {
+            "ast_edit" => Self::Rewrite { places: paths },
+            _ if writes => Self::Write { paths, pending: Pending::read(input) },
+            _ if name.ends_with("set_task_status") => Self::SetStatus,
+            _ => Self::Other,
+        })
     }
 }
 
@@ -125,6 +162,24 @@ pub(super) fn patched_paths(text: &str) -> Vec<String> {
         Some(path.trim().to_owned())
     };
     text.lines().filter_map(path).collect()
+}
+
+/// The files that one of oh-my-pi's edits opens, with a header, or moves to, with `MV`.
+fn hashline_paths(text: &str) -> impl Iterator<Item = String> {
+    text.lines().filter_map(|line| {
+        let moved = line.trim().strip_prefix("MV ").map(unquoted);
+        moved.or_else(|| in_header(line).filter(|_| line.contains('#')))
+    })
+}
+
+/// The path in oh-my-pi's `[PATH]` or `[PATH#1A2B]`.
+fn in_header(text: &str) -> Option<String> {
+    let inside = text.trim_end().strip_prefix('[')?.strip_suffix(']')?;
+    Some(unquoted(inside.rsplit_once('#').map_or(inside, |(path, _tag)| path)))
+}
+
+fn unquoted(path: &str) -> String {
+    path.trim().trim_matches(['"', '\'']).to_owned()
 }
 
 /// A string, or the strings in a list.

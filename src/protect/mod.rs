@@ -101,8 +101,7 @@ impl Protected {
             configured: BTreeSet::new(),
             setup: BTreeSet::new(),
         };
-        let tests =
-            files.filter(|file| protected.listed.iter().any(|it| protected.has(&it.1, file)));
+        let tests = files.filter(|file| protected.lists(file));
         let above = tests.flat_map(|test| test.ancestors().skip(1));
         protected.configured = above.filter(|up| up.starts_with(root)).map(Into::into).collect();
         Ok(protected)
@@ -142,6 +141,11 @@ impl Protected {
 
     fn has(&self, target: &Target, file: &Path) -> bool {
         file.strip_prefix(&self.root).is_ok_and(|file| target.holds(file))
+    }
+
+    /// Whether `protect` itself names the file.
+    pub(crate) fn lists(&self, file: &Path) -> bool {
+        self.listed.iter().any(|(_, target)| self.has(target, file))
     }
 
     pub(crate) fn holds(&self, file: &Path) -> bool {

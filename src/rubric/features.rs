@@ -2,19 +2,21 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json_path::JsonPath;
 
 use crate::base::{path::RootPath, text::quoted};
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Located, Node, NonEmpty};
 
 const DONE: &[&str] = &["passing", "pass", "done", "true"];
-const OPEN: &[&str] = &["not_started", "in_progress", "active", "blocked", "false"];
+const OPEN: &[&str] =
+    &["not_started", "in_progress", "active", "blocked", "todo", "pending", "false"];
 
 /// The feature list whose done features the gate requires.
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Features {
-    /// A JSON file.
+    /// A JSON file, or a Markdown task list.
     pub(crate) file: RootPath,
-    /// The field that holds the list. Without it, `features`, or the file is the list.
+    /// The field that holds the list, or a JSONPath. Without it, `features`, or the file is the list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) list: Option<String>,
     /// The field that names a feature. Without it, `id`.
@@ -26,12 +28,43 @@ pub(crate) struct Features {
     /// The words for done. Without it, passing, pass, done and true.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     done: Vec<String>,
-    /// The words for unfinished. Without it, not_started, in_progress, active, blocked and false.
+    /// The words for unfinished. Without it, not_started, in_progress, active, blocked, todo,
+    /// pending and false.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     open: Vec<String>,
 }
 
 impl Features {
+    pub(crate) fn is_markdown(&self) -> bool {
+        let name = self.file.as_str().to_lowercase();
+        [".md", ".markdown", ".mdx"].iter().any(|extension| name.ends_with(extension))
+    }
+
+    /// `list`, if it is a JSONPath.
+    pub(crate) fn query(&self) -> Option<JsonPath> {
+        JsonPath::parse(self.list.as_deref()?).ok()
+    }
+
+    /// What is wrong with the keys taken together, and what to do.
+    fn fault(&self) -> Option<(String, &'static str)> {
+        if self.is_markdown() && [&self.list, &self.id, &self.status].iter().any(|it| it.is_some())
+        {
+            let message = "a Markdown task list has no fields".to_owned();
+            return Some((message, "leave out `list`, `id` and `status`"));
+        }
+        let path =
+            self.list.as_deref().filter(|it| it.starts_with("$.") || it.starts_with("$["))?;
+        let message = match JsonPath::parse(path) {
+            Err(error) => format!("`list` is not a JSONPath: {error}"),
+            // Each one multiplies the work.
+            Ok(_) if path.matches("..").count() > 1 => {
+                "`list` is over the limit of one `..`".into()
+            }
+            Ok(_) => return None,
+        };
+        Some((message, "write it as `$.master.tasks` or `$['my-tag'].tasks`"))
+    }
+
     /// Whether the status means done, if it is a known word.
     pub(crate) fn is_done(&self, status: &str) -> Option<bool> {
         let status = plain(status);
@@ -81,7 +114,11 @@ impl FromYaml for Features {
             }
             let [done, open] =
                 [done, open].map(|it| it.into_iter().map(|(word, _)| word).collect());
-            Ok(Self { file: file?, list, id, status, done, open })
+            let features = Self { file: file?, list, id, status, done, open };
+            match features.fault() {
+                Some((message, help)) => Err(faults.add(node.span, message, help)),
+                None => Ok(features),
+            }
         })
     }
 }

@@ -1,7 +1,11 @@
 //! Puts a hook into a project's settings, and takes it out again.
 
+mod configuration;
 mod extension;
 mod git;
+mod layout;
+mod manager;
+mod outline;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -10,12 +14,14 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, bail};
 
 pub(super) use git::{GIT_HOOKS, hooks_folder};
+pub(super) use manager::managers_files;
 
 use super::Harness;
 use crate::gate::Request;
 use crate::git::Repository;
 use crate::os::links::real;
 use crate::project::{self, Project};
+use manager::Manager;
 
 const PROGRAM: &str = "rubric-audit";
 
@@ -23,7 +29,7 @@ const PROGRAM: &str = "rubric-audit";
 struct Call {
     harness: Harness,
     project: Project,
-    /// The selectors, then the trusted commit.
+    /// The selectors, then the trusted commit or the base.
     demand: Vec<String>,
 }
 
@@ -63,12 +69,16 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
     let inputs = Request { trusted: trusted.clone(), ..request.clone() }.inputs()?;
     inputs.rubric.selectors(&request.selectors)?;
     let pinned = trusted.iter().flat_map(|commit| ["--trusted".to_owned(), commit.clone()]);
-    let demand: Vec<String> = request.selectors.iter().cloned().chain(pinned).collect();
+    // A base is meant to move, so it keeps its name.
+    request.base.iter().try_for_each(|base| pin(base).map(drop))?;
+    let base = request.base.iter().flat_map(|base| ["--base".to_owned(), base.clone()]);
+    let demand: Vec<String> = request.selectors.iter().cloned().chain(pinned).chain(base).collect();
     let call = Call { harness, project: inputs.project, demand };
 
     let root = &call.project.root;
+    let manager = if harness == Harness::Git { Manager::in_charge(root)? } else { None };
     let files = match harness {
-        Harness::Git => git::install(&call)?,
+        Harness::Git => git::install(&call, manager.as_ref())?,
         Harness::Pi | Harness::OhMyPi => vec![extension::install(&call)?],
         Harness::ClaudeCode | Harness::Codex | Harness::Gemini => vec![settings::install(&call)?],
     };
@@ -80,14 +90,25 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
             "warning: the earlier hook now runs as {aside}; see that it does not go by its name"
         )
     }));
-    lines.push(match &trusted {
-        Some(commit) => format!("trusting {commit}; install again to trust a later commit"),
-        None => "warning: without --trusted, nothing notices a check that a script edits".into(),
+    lines.push(match (&trusted, &request.base) {
+        (Some(commit), _) => format!("trusting {commit}; install again to trust a later commit"),
+        (None, Some(base)) => format!("holding each change to its merge base with {base}"),
+        (None, None) => {
+            "warning: without --base or --trusted, nothing notices a check that a script edits"
+                .into()
+        }
     });
+    if let Some(manager) = manager.as_ref().filter(|manager| !manager.is_running(root)) {
+        lines.push(format!(
+            "warning: {} does not run in this clone yet, so nor does the gate",
+            manager.name()
+        ));
+    }
     if !is_on_path() {
         lines.push(format!("warning: {PROGRAM} is not on PATH; until it is, the hook refuses"));
     }
-    let (step, instructions) = (approval(harness), instructions(&call, request)?);
+    let step = manager.as_ref().map_or(approval(harness), Manager::next_step);
+    let instructions = instructions(&call, request)?;
     lines.push(format!("\nStill to do: {step}\n\n{instructions}"));
     Ok(lines.join("\n"))
 }
@@ -132,12 +153,17 @@ fn instructions(call: &Call, request: &Request) -> Result<String> {
     let rubric = ["--rubric".to_owned(), from(&call.project.root, &call.project.rubric)];
     let rubric = if request.rubric.is_some() { &rubric[..] } else { &[] };
     let gate = shell_line(&[&["gate".to_owned()], rubric, &call.demand].concat())?;
+    let rule = match request.base {
+        Some(_) => {
+            "You may add tests and items. Never\n    weaken one, run `approve`, or edit a protected file or a hook.\n   "
+        }
+        None => "Never edit the rubric, a protected\n    file or a hook.",
+    };
     Ok(format!(
         "For AGENTS.md:\n\n    \
          Before you commit, mark a feature done or say that you are done, run\n    \
          `{gate}`\n    \
-         and follow each `how:` line until it passes. Never edit the rubric, a protected\n    \
-         file or a hook. If a check is wrong, stop and say so."
+         and follow each `how:` line until it passes. {rule} If a check is wrong, stop and say so."
     ))
 }
 

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::{Call, Harness, PROGRAM, from, inside, read_if_there, remove};
+use super::{Call, Harness, PROGRAM, from, inside, layout, read_if_there, remove};
 use crate::git;
-use crate::hook::layout;
 use crate::os::atomic;
 
 /// These harnesses carry on after any code but 2, as after a missing program or a crash.
@@ -89,16 +88,20 @@ pub(super) fn install(call: &Call) -> Result<PathBuf> {
             json!({"type": "command", "name": PROGRAM, "command": command, "timeout": patience.as_millis()}),
         ),
         _ => (
-            "Write|Edit|MultiEdit|NotebookEdit|apply_patch|Bash|PowerShell|mcp__.*",
+            "Write|Edit|MultiEdit|NotebookEdit|apply_patch|Bash|PowerShell|Monitor|mcp__.*",
             json!({"type": "command", "command": command, "timeout": patience.as_secs()}),
         ),
     };
     let [before, after, stop] = harness.events();
     let of_tools = json!({"matcher": tools, "hooks": [handler]});
     settings.remove_ours();
-    for (event, group) in
-        [(before, &of_tools), (after, &of_tools), (stop, &json!({"hooks": [handler]}))]
-    {
+    let of_stop = json!({"hooks": [handler]});
+    let mut groups = vec![(before, &of_tools), (after, &of_tools), (stop, &of_stop)];
+    if harness == Harness::ClaudeCode {
+        // A command that exits non-zero fires this alone, and may have marked a feature first.
+        groups.push(("PostToolUseFailure", &of_tools));
+    }
+    for (event, group) in groups {
         settings.add(event, group.clone()).with_context(|| {
             let name = from(root, &settings.file);
             format!("`hooks` in {name} is not an object with a list under `{event}`")

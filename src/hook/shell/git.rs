@@ -122,8 +122,8 @@ impl Reader<'_> {
 /// Whether a variable, set beside a commit, turns off the hooks of git or of a hook manager.
 pub(super) fn skips_hooks(assignment: &str) -> bool {
     assignment.split_once('=').is_some_and(|(name, value)| match name {
-        "HUSKY" | "LEFTHOOK" => value == "0",
-        "SKIP" => value.contains("rubric-audit"),
+        "HUSKY" | "LEFTHOOK" => value == "0" || value == "false",
+        "SKIP" | "LEFTHOOK_EXCLUDE" => value.contains("rubric-audit"),
         _ => name.starts_with("GIT_CONFIG") && names_hooks_path(value),
     })
 }

@@ -18,14 +18,15 @@ const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "fish", "pwsh", "p
 /// Programs that run their arguments.
 const WRAPPERS: &[&str] = &[
     "!", "bunx", "builtin", "command", "do", "doas", "else", "env", "exec", "find", "flock", "if",
-    "ionice", "nice", "nohup", "npx", "pdm", "poetry", "setsid", "stdbuf", "sudo", "then", "time",
-    "timeout", "uv", "watch", "xargs",
+    "ionice", "nice", "nohup", "npx", "pdm", "pipx", "pnpm", "poetry", "setsid", "stdbuf", "sudo",
+    "then", "time", "timeout", "uv", "uvx", "watch", "xargs", "yarn",
 ];
 /// Programs that change every file that they are given.
 const CHANGERS: &[&str] = &["chmod", "mv", "rm", "tee", "touch", "truncate", "unlink"];
 /// Programs that change the last.
 const COPIERS: &[&str] = &["cp", "install", "ln", "rsync"];
-const OTHERS: &[&str] = &["eval", "git", "git-commit", "perl", "rubric-audit", "sed"];
+const OTHERS: &[&str] =
+    &["eval", "git", "git-commit", "lefthook", "perl", "pre-commit", "rubric-audit", "sed"];
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Effects {
@@ -34,6 +35,8 @@ pub(super) struct Effects {
     pub(super) stages: bool,
     /// How it gets round the hooks.
     pub(super) evasion: Option<String>,
+    /// It runs `rubric-audit approve`.
+    pub(super) approves: bool,
     /// The files that it is seen to write or remove.
     pub(super) written: Vec<String>,
 }
@@ -104,6 +107,9 @@ impl Reader<'_> {
             }
             "eval" => self.unread.push(arguments.join(" ")),
             "rubric-audit" => self.ourselves(arguments),
+            "lefthook" | "pre-commit" if arguments.iter().any(|it| it == "uninstall") => {
+                self.effects.evasion = Some("it changes the hooks".into());
+            }
             "sed" | "perl" if has_flag('i') || arguments.iter().any(|it| it == "--in-place") => {
                 self.effects.written.extend(operands());
             }
@@ -130,6 +136,9 @@ impl Reader<'_> {
         if after_hook.any(|word| word == "install" || word == "uninstall") {
             self.effects.evasion = Some("it changes the hooks".into());
         }
+        let is_decisive =
+            |word: &&String| ["approve", "explain", "gate", "help"].contains(&&***word);
+        self.effects.approves |= own.iter().find(is_decisive).is_some_and(|it| it == "approve");
         if let Some(command) = command.get(1..) {
             self.unread.push(joined(command));
         }
