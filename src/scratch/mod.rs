@@ -3,6 +3,7 @@
 //! The user's tree, index and refs are only ever read. The copy has a `.git` of its own, borrows
 //! the user's dependency folders, and gives each process an environment that leads into the copy.
 
+mod cargo;
 mod checkout;
 mod dependencies;
 mod edit;

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::{env, fs, io, iter};
 
 use super::Origin;
+use super::cargo::{self, Workspace};
 use super::ignored::Ignored;
 use super::inventory::Inventory;
 use super::relocation::Relocation;
@@ -55,6 +56,8 @@ pub(crate) struct Redirect {
 impl Launcher for Redirect {
     fn prepare(&self, command: &mut Command) {
         let was_watching = self.is_watching.swap(true, Ordering::SeqCst);
+        // Only now can cargo read the user's tree without passing for a probe that strayed.
+        let compiled = if was_watching { None } else { self.users_workspace(command) };
         for step in self.steps().into_iter().rev() {
             if !was_watching {
                 // What was opened until now was not opened by a probe.
@@ -64,6 +67,9 @@ impl Launcher for Redirect {
         }
         self.guard_python(command);
         self.separate_builds(command);
+        if let Some(compiled) = compiled {
+            compiled.lend_to(command);
+        }
     }
 
     fn strayed(&self) -> Option<String> {
@@ -106,6 +112,15 @@ impl Redirect {
     /// This one, and then those of the copies that it was made from.
     fn steps(&self) -> Vec<&Self> {
         iter::successors(Some(self), |step| step.outer.as_deref()).collect()
+    }
+
+    /// What cargo would make of this command in the user's own tree.
+    fn users_workspace(&self, command: &Command) -> Option<Workspace> {
+        let in_the_copy = command.get_current_dir().filter(|_| cargo::is_run_by(command))?;
+        let original = self.steps().iter().try_fold(in_the_copy.to_owned(), |folder, step| {
+            Some(step.relocation.from.join(folder.strip_prefix(&step.relocation.to).ok()?))
+        });
+        Workspace::at(&original?, command)
     }
 
     fn write_python_guard(&self) -> io::Result<()> {

@@ -83,6 +83,12 @@ impl Site<'_> {
     }
 }
 
+/// From the first mark of these sites to the last that their switches may take.
+pub(super) fn marks<'s>(sites: impl IntoIterator<Item = &'s Site<'s>>) -> Range<Mark> {
+    let ranges = sites.into_iter().map(|site| site.mark..site.mark + MARKS_PER_FUNCTION);
+    ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+}
+
 impl<'s> Source<'s> {
     pub(super) fn of(&self, node: Node<'_>) -> &'s str {
         self.text.get(node.byte_range()).unwrap_or_default()

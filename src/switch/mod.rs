@@ -7,14 +7,17 @@
 mod backend;
 mod board;
 mod catalogue;
+mod go;
 mod javascript;
 mod name;
 mod python;
+mod rust;
 
 pub(crate) use backend::{BROKEN_IMPORT, Mark, Switch};
 pub(crate) use board::{Switchboard, Wiring};
 pub(crate) use catalogue::{Catalogue, Function, is_test_file};
 pub(crate) use name::FunctionName;
+pub(crate) use rust::is_test_code as is_rust_test_code;
 
 use crate::syntax::Language;
 use backend::Backend;
@@ -25,6 +28,8 @@ fn backend(language: &Language) -> Option<&'static dyn Backend> {
         "Python" => Some(&python::Python),
         "JavaScript" => Some(&javascript::Script { is_typed: false }),
         "TypeScript" | "TSX" => Some(&javascript::Script { is_typed: true }),
+        "Go" => Some(&go::Go),
+        "Rust" => Some(&rust::Rust),
         _ => None,
     }
 }

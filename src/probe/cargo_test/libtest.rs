@@ -10,13 +10,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use super::panic::Panic;
 use crate::base::text::{excerpt, nearest};
 use crate::base::timeout::Timeout;
 use crate::os::path_of;
 use crate::os::process::{self, Ending, last_lines};
 use crate::probe::Context;
+use crate::probe::Failure;
 use crate::probe::testing::{Attempt, Rerun, Runner, TestRecord, TestResult};
-use crate::search::Location;
 
 const FAILURE_EXIT_CODE: i32 = 101;
 const KEPT_LINES: usize = 20;
@@ -36,7 +37,7 @@ impl Binary {
         for note in fs::read_dir(notes)? {
             let note = fs::read(note?.path())?;
             let mut fields = note.split(|byte| *byte == 0);
-            let mut path = || fields.next().map(|it| path_of(it)).ok_or(io::ErrorKind::InvalidData);
+            let mut path = || fields.next().map(path_of).ok_or(io::ErrorKind::InvalidData);
             let (folder, program) = (path()?, path()?);
             let variable = |field: &[u8]| {
                 let (name, value) = field.split_at(memchr::memchr(b'=', field)?);
@@ -187,6 +188,8 @@ struct Transcript<'n> {
     asked: HashSet<&'n str>,
     /// The last lines that each failed test printed before its backtrace.
     printed: HashMap<&'n str, VecDeque<String>>,
+    /// The line that announced each one's last panic, and the first line of its message.
+    panics: HashMap<&'n str, (String, String)>,
     printing: Option<&'n str>,
     /// The names under the last `failures:`.
     failures: HashSet<&'n str>,
@@ -206,6 +209,9 @@ impl Transcript<'_> {
             self.printing = None;
         } else if let Some(name) = self.printing {
             let lines = self.printed.entry(name).or_default();
+            if let Some(heading) = lines.back().filter(|it| Panic::is_announced_by(it)) {
+                self.panics.insert(name, (heading.clone(), excerpt(line, 0, KEPT_LINE_BYTES)));
+            }
             lines.drain(..lines.len().saturating_sub(KEPT_LINES));
             lines.push_back(excerpt(line, 0, KEPT_LINE_BYTES));
         } else {
@@ -231,15 +237,21 @@ impl Transcript<'_> {
         }
         let lines: Vec<&str> =
             self.printed.get(name).into_iter().flatten().map(String::as_str).collect();
-        // The path is relative to the workspace, which is the package's folder or one above it.
-        let location = lines.iter().rev().find_map(|line| {
-            let (_, place) = line.strip_suffix(':')?.split_once(" panicked at ")?;
-            let (file, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
-            let file = binary.folder.ancestors().map(|up| up.join(file)).find(|it| it.is_file())?;
-            Location::quote(root, &file, line.parse().ok()?)
-        });
-        let output = last_lines(&lines.join("\n"));
-        TestRecord { output, location, ..TestRecord::new(name, TestResult::Failed) }
+        let panic = self.panics.get(name).and_then(|it| Panic::of(&it.0, &it.1, &binary.folder));
+        let failure = match &panic {
+            Some(panic) => panic.failure(root),
+            // It returned an error, or `#[should_panic]` got no panic.
+            None if lines.iter().any(|it| it.starts_with("note: test did not panic")) => {
+                Failure::Assertion
+            }
+            None => Failure::Error,
+        };
+        TestRecord {
+            output: last_lines(&lines.join("\n")),
+            location: panic.and_then(|panic| panic.location(root)),
+            failure: Some(failure),
+            ..TestRecord::new(name, TestResult::Failed)
+        }
     }
 }
 

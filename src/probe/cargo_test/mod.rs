@@ -4,6 +4,7 @@
 //! folder and environment that cargo gives it, and the binaries are then run directly.
 
 mod libtest;
+mod panic;
 
 use std::path::Path;
 

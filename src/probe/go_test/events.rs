@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::os::process::{Ending, Finished, last_lines};
-use crate::probe::Cause;
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult, split_node};
+use crate::probe::{Cause, Failure};
 use crate::search::Location;
 
 const KEPT_BYTES: usize = 8 << 10;
@@ -43,6 +43,8 @@ struct Logged {
 struct Package {
     itself: Logged,
     failed_to_build: bool,
+    /// Go prints a panic under the test, under its parent or under the package.
+    has_panicked: bool,
     tests: BTreeMap<String, Logged>,
 }
 
@@ -64,6 +66,7 @@ impl Events {
         let Some(package) = event.package else { return self.other.print(&event.output) };
         let package = self.packages.entry(package).or_default();
         package.failed_to_build |= event.failed_build.is_some();
+        package.has_panicked |= event.output.starts_with("panic: ");
         let logged = match event.test {
             Some(test) => package.tests.entry(test).or_default(),
             None => &mut package.itself,
@@ -107,6 +110,18 @@ impl Package {
     /// From Go 1.24 an event says so. Before, only the package's last line of output does.
     fn is_unbuilt(&self) -> bool {
         self.failed_to_build || self.itself.output.lines().last().is_some_and(says_unbuilt)
+    }
+
+    /// A test that fails without a panic has said so itself, as `t.Error` does.
+    fn failure(&self, test: &Logged) -> Failure {
+        let mut said = test.output.lines().filter(|line| !line.trim_start().starts_with("--- "));
+        match () {
+            () if said.any(|it| Failure::told_by(it) == Some(Failure::Timeout)) => Failure::Timeout,
+            () if self.has_panicked || test.output.contains("race detected during") => {
+                Failure::Error
+            }
+            () => Failure::Assertion,
+        }
     }
 
     fn has_a_failure(&self) -> bool {
@@ -199,7 +214,8 @@ impl Log {
                 .and_then(|((file, line), folder)| Location::quote(root, &folder.join(file), line));
             let name = format!("{}::{name}", split_node(node).0);
             let output = last_lines(&test.output);
-            Some(TestRecord { name, result, output, location, failure: None })
+            let failure = (result == TestResult::Failed).then(|| package.failure(test));
+            Some(TestRecord { name, result, output, location, failure })
         };
         package.tests.iter().filter_map(record).collect()
     }

@@ -6,6 +6,8 @@ mod javascript;
 mod junit;
 mod server;
 mod symbol;
+mod through_go;
+mod through_rust;
 mod value;
 
 use crate::support::{Answer, Project, column, item};
