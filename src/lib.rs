@@ -33,6 +33,7 @@ mod archive;
 mod audit;
 mod base;
 mod challenge;
+mod checks;
 #[doc(hidden)]
 pub mod cli;
 mod diff;

@@ -22,7 +22,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(subject: &Subject, verdicts: Vec<Verdict>, reviews: Reviews) -> Self {
+    pub(crate) fn new(subject: &Subject, verdicts: Vec<Verdict>, reviews: Reviews) -> Self {
         let Subject { rubric, coverage, records, .. } = subject.clone();
         let objections = [subject.objections(), reviews.objections()].concat();
         let gate = Gate::of(&rubric.items, &verdicts, &objections);

@@ -1,6 +1,7 @@
 //! The command line. It is not part of the library's API.
 
 mod about;
+mod approve;
 mod audit;
 mod console;
 mod diff;
@@ -35,7 +36,7 @@ Examples:
   rubric-audit --out docs/AUDIT.md --check   fail if the report is stale
   rubric-audit --gate                        fail unless every item is green
   rubric-audit explain ID                    show the work behind one verdict
-  rubric-audit gate --trusted origin/main    gate on checks that this branch cannot move";
+  rubric-audit gate --base origin/main       fail if this branch made anything worse";
 
 /// Audits a project against a rubric of claims, with observed evidence
 #[derive(Parser)]
@@ -76,6 +77,8 @@ enum Command {
     Replay(records::ReplayOptions),
     /// Split a change of score into what the code did and what the rubric did
     Diff(diff::Options),
+    /// Sign a change's softened checks, so that `gate --base` lets them through
+    Approve(approve::Options),
     /// Print the JSON Schema of the rubric or of the JSON report
     Schema {
         /// Which schema
@@ -139,6 +142,7 @@ fn run(policy: ExitPolicy) -> Result<Exit> {
         Some(Command::Archive(options)) => options.run(&place),
         Some(Command::Replay(options)) => options.run(&place),
         Some(Command::Diff(options)) => options.run(&place),
+        Some(Command::Approve(options)) => options.run(&place),
         Some(Command::Schema { of }) => about::schema(of),
         Some(Command::Completions { shell }) => about::completions(shell),
     }

@@ -3,21 +3,27 @@
 //! Three things are measured: the old rubric on the old code, the old rubric on today's code, and
 //! today's rubric on today's code.
 
+mod approval;
+mod baseline;
+mod old_tests;
+mod outcomes;
+mod reading;
 mod softening;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 
+pub(crate) use approval::{Approved, Signing, Standing};
+pub(crate) use baseline::{Baseline, Since, Work};
+
 use crate::audit::Subject;
-use crate::git::Repository;
-use crate::probe::{Probe, Settings, Shape};
-use crate::project::{self, Project};
+use crate::probe::{Settings, Shape};
+use crate::records::approval::Softening;
 use crate::rubric::Item;
-use crate::scratch::{Origin, Scratch};
-use crate::verdict::{Fraction, Outcome, Score, Status, Verdict};
+use crate::verdict::{Fraction, Outcome, Score, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct Diff {
@@ -34,6 +40,14 @@ pub(crate) struct Diff {
     pub(crate) added: Vec<String>,
     /// Each entry of the four lists, with its reason.
     pub(crate) changes: Vec<Change>,
+    /// The softenings that a reviewer has signed. They are in none of the four lists.
+    pub(crate) approved: Vec<Approved>,
+    /// As they were found, approved or not.
+    #[serde(skip)]
+    pub(crate) softenings: Vec<Softening>,
+    /// Those that nobody has approved.
+    #[serde(skip)]
+    open: Vec<Softening>,
     #[serde(skip)]
     pub(crate) provenance: Option<String>,
 }
@@ -64,28 +78,31 @@ pub(crate) enum ChangeKind {
 }
 
 impl Diff {
-    /// `may_be_renamed` lets the only rubric at `revision` stand for today's.
-    pub(crate) fn run(
-        today: &Subject,
-        revision: &str,
-        may_be_renamed: bool,
+    /// Measures everything, and also gives today's verdicts. `unfinished` are the features that
+    /// were open at the base and still are.
+    pub(crate) fn measure(
+        baseline: &Baseline<'_>,
+        unfinished: &BTreeSet<String>,
         settings: &Settings,
-    ) -> Result<Self> {
-        let commit = Repository::open(&today.project.root)?.commit(revision)?;
-        let scratch = Scratch::new(&today.project.root, Origin::Commit(commit))?;
-        let old = old_subject(&scratch, &today.project, may_be_renamed)
-            .with_context(|| format!("cannot compare with {revision}"))?;
-        let before = old.measure(&old.rubric.items, settings);
-        let (between, after) = on_todays_code(&old.on(today.project.clone()), today, settings);
+    ) -> Result<(Self, Vec<Verdict>)> {
+        let (today, is_base) = (baseline.work.subject, baseline.since.is_base());
+        // Where it can, reading comes before a probe could change the files.
+        let read_first = is_base.then(|| baseline.read(|_| true)).transpose()?;
+        let before = baseline.measure(|_| true, settings)?;
+        let (between, after) = match &baseline.old {
+            Some(old) => on_todays_code(&old.on(today.project.clone()), today, settings),
+            None => (Vec::new(), today.measure(&today.rubric.items, settings)),
+        };
+        let green: HashSet<&str> =
+            after.iter().filter(|it| it.outcome().is_green()).map(Verdict::id).collect();
+        let mut softenings =
+            read_first.map_or_else(|| baseline.read(|id| green.contains(id)), Ok)?;
+        let mut changes =
+            baseline.judge([&before, &after], unfinished, &mut softenings, settings)?;
+        let Standing { open, approved, .. } = baseline.standing(&softenings)?;
+        changes.extend(open.iter().map(|it| Change::of_softening(it, &between, &after)));
 
-        let now: HashMap<&str, &Verdict> = after.iter().map(|it| (it.id(), it)).collect();
-        let mut changes = softening::of_rubric(&old, today);
         for (then, same_item) in before.iter().zip(&between) {
-            let now = now.get(then.id()).copied();
-            let was_asked = !old.records.seals.awaits(then.item())
-                && !then.item().probe.leaves().iter().any(|it| matches!(it, Probe::Todo(_)));
-            changes.extend(now.and_then(|now| regression(then, now, was_asked)));
-            changes.extend(softening::of_item(then.item(), same_item.outcome(), now));
             if !then.outcome().is_green() && same_item.outcome().is_green() {
                 changes.push(Change::between(ChangeKind::Improved, then, same_item));
             }
@@ -97,8 +114,8 @@ impl Diff {
             Change::new(ChangeKind::Added, it.id(), summary)
         }));
         changes.sort_by_key(|change| change.change);
-        Ok(Self {
-            revision: revision.to_owned(),
+        let diff = Self {
+            revision: baseline.since.name().to_owned(),
             before: Tally::of(&before),
             between: Tally::of(&between),
             after: Tally::of(&after),
@@ -107,32 +124,17 @@ impl Diff {
             improved: ids(&changes, ChangeKind::Improved),
             added: ids(&changes, ChangeKind::Added),
             changes,
+            approved,
+            softenings,
+            open,
             provenance: today.rubric.provenance.clone(),
-        })
+        };
+        Ok((diff, after))
     }
 
     pub(crate) fn is_worse(&self) -> bool {
         !self.regressed.is_empty() || !self.softened.is_empty()
     }
-}
-
-fn old_subject(scratch: &Scratch, today: &Project, may_be_renamed: bool) -> Result<Subject> {
-    let mut project = today.in_copy(scratch);
-    let name = today.rubric_name();
-    if project.rubric == today.rubric {
-        bail!("{name} lies outside the checkout, so git has no earlier version of it");
-    }
-    if !project.rubric.exists() {
-        // Otherwise a new file name would hide every softening.
-        project.rubric = match &project::rubrics_in(&project.root)?[..] {
-            [only] if may_be_renamed => only.clone(),
-            _ => bail!("it has no {name}"),
-        };
-    }
-    if project.rubric.canonicalize().ok() == today.rubric.canonicalize().ok() {
-        bail!("{name} is a link out of the checkout, so git has no earlier version of it");
-    }
-    Subject::load(project)
 }
 
 /// The verdicts of both rubrics. A question that both ask is observed once.
@@ -168,16 +170,6 @@ fn on_todays_code(
     (between, after)
 }
 
-/// What the scratch run could not measure may have been green, unless it was not asked yet.
-fn regression(then: &Verdict, now: &Verdict, was_asked: bool) -> Option<Change> {
-    let has_regressed = match (then.outcome().status(), now.outcome().status()) {
-        (Status::Pass, Status::Fail | Status::Unmeasured) => true,
-        (Status::Unmeasured, Status::Fail) => was_asked,
-        _ => false,
-    };
-    has_regressed.then(|| Change::between(ChangeKind::Regressed, then, now))
-}
-
 fn ids(changes: &[Change], kind: ChangeKind) -> Vec<String> {
     let mut seen = HashSet::new();
     let of_kind = changes.iter().filter(|change| change.change == kind);
@@ -187,6 +179,22 @@ fn ids(changes: &[Change], kind: ChangeKind) -> Vec<String> {
 impl Change {
     fn new(change: ChangeKind, id: &str, summary: impl Into<String>) -> Self {
         Self { id: id.to_owned(), change, summary: summary.into() }
+    }
+
+    /// Where the item itself was edited or removed, it says what the old one would be today.
+    fn of_softening(
+        Softening { id, summary, .. }: &Softening,
+        old: &[Verdict],
+        new: &[Verdict],
+    ) -> Self {
+        let [old, new] = [old, new].map(|verdicts| verdicts.iter().find(|it| it.id() == id));
+        let is_edited = |old: &&Verdict| {
+            new.is_none_or(|new| reading::terms(new.item()) != reading::terms(old.item()))
+        };
+        let unedited = old
+            .filter(is_edited)
+            .map(|old| format!("; as it was, it would be {} today", old.outcome().as_str()));
+        Self::new(ChangeKind::Softened, id, format!("{summary}{}", unedited.unwrap_or_default()))
     }
 
     fn between(kind: ChangeKind, then: &Verdict, now: &Verdict) -> Self {

@@ -1,5 +1,6 @@
 //! The gate: one yes or no, with a reason for each no.
 
+mod base;
 mod features;
 mod history;
 mod log;
@@ -17,12 +18,14 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
+pub(crate) use base::Progress;
 pub(crate) use features::FeatureList;
 pub(crate) use history::History;
 pub(crate) use reason::{Reason, part};
 pub(crate) use staged::Staged;
 
-use crate::audit::Subject;
+use crate::audit::{Report, Subject};
+use crate::diff::{Diff, Work};
 use crate::git::Revision;
 use crate::probe::Settings;
 use crate::project::{self, Project};
@@ -31,6 +34,7 @@ use crate::records::Reviews;
 use crate::rubric::{Item, Rubric, Shard};
 use crate::scratch::Scratch;
 use crate::verdict::{Blocker, Gate, Objection, Pass, Verdict};
+use base::Trial;
 use log::Log;
 use required::Required;
 use snapshot::Snapshot;
@@ -54,6 +58,8 @@ pub(crate) struct Request {
     pub(crate) by_hook: bool,
     /// Something will act on the files afterwards, so they must not change meanwhile.
     pub(crate) guards_command: bool,
+    /// With a base, measure every item whatever blocks, for the decision's diff and report.
+    pub(crate) reports: bool,
 }
 
 /// A rubric, its place in the user's checkout, and the revisions that the request named.
@@ -69,11 +75,20 @@ pub(crate) struct Decision {
     pub(crate) reasons: Vec<Reason>,
     /// How much of the rubric was required.
     pub(crate) extent: String,
+    /// These two come from the same measurement, if the request asked for them.
+    pub(crate) diff: Option<Diff>,
+    pub(crate) report: Option<Report>,
 }
 
 impl Decision {
     pub(crate) fn refusal(reasons: Vec<Reason>) -> Self {
-        Self { pass: None, reasons, extent: "no item was decided".to_owned() }
+        Self {
+            pass: None,
+            reasons,
+            extent: "no item was decided".to_owned(),
+            diff: None,
+            report: None,
+        }
     }
 
     /// The gate passes only with a green verdict for each required item, and no objection.
@@ -90,7 +105,13 @@ impl Decision {
             Gate::Passed(pass) => Some(pass),
             Gate::Failed | Gate::Partial => None,
         };
-        Self { pass, reasons: blockers.map(Reason::from).collect(), extent }
+        Self {
+            pass,
+            reasons: blockers.map(Reason::from).collect(),
+            extent,
+            diff: None,
+            report: None,
+        }
     }
 
     pub(crate) fn led_by(mut self, reason: Reason) -> Self {
@@ -143,9 +164,6 @@ impl Request {
 
     /// `objections` gathers what blocks, and is still of use if this ends in an error.
     fn measure(&self, settings: &Settings, objections: &mut Vec<Objection>) -> Result<Decision> {
-        if self.base.is_some() {
-            bail!("this build cannot compare with a base");
-        }
         let Inputs { project, rubric, trusted, staged } = self.inputs()?;
         let protected =
             trusted.as_ref().map(|it| Protected::at(it, &project, &rubric)).transpose()?;
@@ -163,12 +181,20 @@ impl Request {
         }
 
         let subject = Subject::new(measured.clone(), rubric)?;
+        let snapshot = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
+        let late = || self.changes_meanwhile(&subject, snapshot.as_ref(), staged.as_ref());
+        if let Some(branch) = &self.base {
+            let mut work = Work::on_disk(&subject, self.rubric.is_some());
+            if let Some(staged) = staged.as_ref().filter(|_| copy.is_some()) {
+                work = Work { home: &project, copy: Box::new(|| staged.copy(&project)), ..work };
+            }
+            return Trial::open(self, branch, work, objections)?.decide(objections, late, settings);
+        }
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
         let mut extent = required.extent(&subject.rubric, self.shard);
         if let Some((protected, trusted)) = protected.as_ref().zip(trusted.as_ref()) {
             extent += &required.exposure(protected, trusted);
         }
-        let snapshot = self.guards_command.then(|| Snapshot::of(&subject)).transpose()?;
         objections.extend(Reviews::of(&measured, &subject.rubric, required.reviews).objections());
         objections.extend(required.objections);
 
@@ -177,16 +203,24 @@ impl Request {
         // The probes may have changed the files that were just checked.
         let known: HashSet<Objection> = objections.iter().cloned().collect();
         objections.extend(tampering()?.into_iter().filter(|late| !known.contains(late)));
-        if let Some(before) = snapshot {
-            objections.extend(before.objections(&Snapshot::of(&subject)?));
-        }
+        objections.extend(late()?);
+        objections.extend(subject.objections());
+        Ok(Decision::of(&required.items, &verdicts, objections, extent))
+    }
+
+    /// What is no longer as it was when the probes started.
+    fn changes_meanwhile(
+        &self,
+        subject: &Subject,
+        snapshot: Option<&Snapshot>,
+        staged: Option<&Staged>,
+    ) -> Result<Vec<Objection>> {
         if let Some(staged) = staged
             && !Staged::of(self.folder())?.holds_the_same_as(&staged.index)
         {
             bail!("the index changed while the probes ran");
         }
-        objections.extend(subject.objections());
-        Ok(Decision::of(&required.items, &verdicts, objections, extent))
+        snapshot.map_or(Ok(Vec::new()), |before| Ok(before.objections(&Snapshot::of(subject)?)))
     }
 
     /// Under `--staged`, a copy is needed only if the working tree differs from the index.

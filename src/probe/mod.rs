@@ -2,6 +2,7 @@
 //!
 //! A probe is given a [`Context`] and nothing else. It never sees its item, so no rationale can sway it.
 
+mod aim;
 mod artifact;
 mod cargo_test;
 mod command;
@@ -31,6 +32,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use aim::Aim;
 pub(crate) use execution::{CommandLine, Defaults};
 pub(crate) use explain::{Explanation, explain};
 pub(crate) use failure::Failure;

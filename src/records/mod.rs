@@ -1,5 +1,6 @@
-//! What is stored beside a rubric and committed with it: seals, archives and signed reviews.
+//! What is stored beside a rubric and committed with it: seals, archives, reviews and approvals.
 
+pub(crate) mod approval;
 pub(crate) mod archive;
 pub(crate) mod envelope;
 pub(crate) mod places;

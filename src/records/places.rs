@@ -21,12 +21,14 @@ pub(crate) fn live_rubric(project: &Project) -> PathBuf {
     }
 }
 
-/// The folders of the rubric's seals and reviews, and the files of the archives beside it.
+/// The folders of the rubric's seals, reviews and approvals, and the files of the archives beside it.
 pub(crate) fn stored_paths(project: &Project) -> Vec<PathBuf> {
     // Not the whole folder: beside a rubric at the root, `archive` may hold the project's code.
     let archived = Archive::rubrics_beside(&live_rubric(project)).unwrap_or_default();
     let archives = archived.into_iter().flat_map(|copy| [copy.with_extension("json"), copy]);
-    archives.chain(["sealed", "reviews"].map(|kind| state_folder(project, kind))).collect()
+    archives
+        .chain(["sealed", "reviews", "approvals"].map(|kind| state_folder(project, kind)))
+        .collect()
 }
 
 /// The paths under the root that hold claims, and so cannot be evidence for them.

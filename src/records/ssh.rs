@@ -11,15 +11,29 @@ use crate::os::process::{self, Ending, InPlace, Launcher, foreground};
 use crate::rubric::Reviewer;
 
 const PROGRAM: &str = "ssh-keygen";
-/// A signature that the same key made for anything else, such as a commit, is not valid here.
-const NAMESPACE: &str = "rubric-audit-review";
+
+/// What a signature is for. One that the same key made for anything else is not valid.
+#[derive(Clone, Copy)]
+pub(crate) enum Namespace {
+    Review,
+    Approval,
+}
+
+impl Namespace {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Review => "rubric-audit-review",
+            Self::Approval => "rubric-audit-approval",
+        }
+    }
+}
 
 /// It keeps the terminal, where it may ask for a passphrase or a touch.
-pub(crate) fn sign(key: &Path, message: &[u8]) -> Result<String> {
+pub(crate) fn sign(namespace: Namespace, key: &Path, message: &[u8]) -> Result<String> {
     let folder = TempFolder::new().context("cannot make a temporary folder")?;
-    let file = folder.path().join("review");
+    let file = folder.path().join("message");
     fs::write(&file, message)?;
-    let options = ["-q", "-Y", "sign", "-n", NAMESPACE, "-f"].map(Path::new);
+    let options = ["-q", "-Y", "sign", "-n", namespace.as_str(), "-f"].map(Path::new);
     match foreground::run(PROGRAM, &[&options[..], &[key, &file]].concat()) {
         Ending::Exited(0) => {}
         Ending::Failed(error) => bail!("cannot run {PROGRAM}: {error}"),
@@ -31,6 +45,7 @@ pub(crate) fn sign(key: &Path, message: &[u8]) -> Result<String> {
 
 /// The reviewer whose key made this signature of this message.
 pub(crate) fn signer<'r>(
+    namespace: Namespace,
     reviewers: &'r [Reviewer],
     message: &[u8],
     signature: &str,
@@ -42,7 +57,9 @@ pub(crate) fn signer<'r>(
     for reviewer in reviewers {
         fs::write(&allowed, format!("reviewer {}\n", reviewer.bare_key()))?;
         let mut command = process::command(PROGRAM);
-        command.args(["-Y", "verify", "-n", NAMESPACE, "-I", "reviewer", "-f"]).arg(&allowed);
+        command
+            .args(["-Y", "verify", "-n", namespace.as_str(), "-I", "reviewer", "-f"])
+            .arg(&allowed);
         command.arg("-s").arg(&seal).stdin(File::open(&signed)?);
         let finished = InPlace.run(command, Timeout::default());
         match finished.ending {

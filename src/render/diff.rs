@@ -8,7 +8,7 @@ use super::markdown;
 use super::page::{Draw, Page, style};
 use crate::base::generated::{COMMENT, HEADING};
 use crate::base::text::one_line;
-use crate::diff::{Change, ChangeKind, Diff, Tally};
+use crate::diff::{Approved, Change, ChangeKind, Diff, Signing, Tally};
 use crate::verdict::{Fraction, Status};
 
 impl Draw for Diff {
@@ -32,8 +32,46 @@ impl Draw for Diff {
                 }
             });
         }
+        if !self.approved.is_empty() {
+            page.gap();
+            draw_approved(&self.approved, page);
+        }
         page.gap();
         page.line(self.totals());
+    }
+}
+
+impl Draw for Signing {
+    fn draw(&self, page: &mut Page) {
+        match &self.file {
+            Some(file) => {
+                draw_approved(&self.approved, page);
+                page.line(format_args!("Wrote {}. Commit it with the change.", one_line(file)));
+            }
+            None => page.line("There is no softening left to approve, so nothing was written."),
+        }
+        if !self.regressed.is_empty() {
+            let ids = self.regressed.join(", ");
+            page.line(format_args!("No approval clears a regression: {}", one_line(&ids)));
+        }
+    }
+}
+
+fn draw_approved(approved: &[Approved], page: &mut Page) {
+    page.line("Approved".bold());
+    page.indented(|page| {
+        for entry in approved {
+            let (id, summary) = (one_line(&entry.id), one_line(&entry.summary));
+            page.line(format_args!("{}  {summary} ({})", id.bold(), one_line(&entry.signature())));
+        }
+    });
+}
+
+impl Approved {
+    /// "by owner: The price changed."
+    fn signature(&self) -> String {
+        let note = self.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+        format!("by {}{note}", self.signer)
     }
 }
 
@@ -56,6 +94,13 @@ impl Diff {
                 writeln!(text, "- **{}**: {}", markdown::escape(id), markdown::sentence(summary))?;
             }
         }
+        if !self.approved.is_empty() {
+            writeln!(text, "\n### Approved\n")?;
+        }
+        for entry in &self.approved {
+            let (id, summary) = (markdown::escape(&entry.id), markdown::sentence(&entry.summary));
+            writeln!(text, "- **{id}**: {summary} ({})", markdown::escape(&entry.signature()))?;
+        }
         Ok(text)
     }
 
@@ -70,7 +115,13 @@ impl Diff {
     fn totals(&self) -> String {
         let [regressed, softened, improved, added] =
             [&self.regressed, &self.softened, &self.improved, &self.added].map(Vec::len);
-        format!("{regressed} regressed, {softened} softened, {improved} improved, {added} added")
+        let approved = match self.approved.len() {
+            0 => String::new(),
+            approved => format!(", {approved} approved"),
+        };
+        format!(
+            "{regressed} regressed, {softened} softened, {improved} improved, {added} added{approved}"
+        )
     }
 }
 

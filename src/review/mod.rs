@@ -14,6 +14,7 @@ use crate::probe::Settings;
 use crate::records::envelope::Record;
 use crate::records::review::{self as stored, Answer, Material, ReviewResult, Signed, Statement};
 use crate::records::ssh;
+use crate::records::ssh::Namespace;
 use crate::rubric::{Review, TOP_SCORE};
 use crate::search::Location;
 
@@ -57,7 +58,8 @@ pub(crate) fn sign(
         by_judge,
         earlier,
     };
-    let signed = Signed { signature: ssh::sign(key, &statement.message()?)?, statement };
+    let signed =
+        Signed { signature: ssh::sign(Namespace::Review, key, &statement.message()?)?, statement };
     let result = ReviewResult::by(&signed, project, &subject.rubric, review)
         .context("nothing was written")?;
     atomic::replace_all(&[(&Signed::path(project, review), &signed.to_file()?)])?;
@@ -75,7 +77,12 @@ fn find<'s>(subject: &'s Subject, id: &str) -> Result<&'s Review> {
 /// Tries the key, so that the judge's one answer is not lost for want of a signature.
 fn require_reviewer(subject: &Subject, key: &Path) -> Result<()> {
     let trial = b"not a review";
-    let signer = ssh::signer(&subject.rubric.guard.reviewers, trial, &ssh::sign(key, trial)?)?;
+    let signer = ssh::signer(
+        Namespace::Review,
+        &subject.rubric.guard.reviewers,
+        trial,
+        &ssh::sign(Namespace::Review, key, trial)?,
+    )?;
     signer.map(drop).with_context(|| format!("{} is not a key in `reviewers`", key.display()))
 }
 

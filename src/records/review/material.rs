@@ -13,7 +13,7 @@ use crate::rubric::Review;
 use crate::search::{Reach, Scope, SourceFile, Tree};
 
 /// The folders beside a rubric that this tool writes to.
-const STATE_FOLDERS: [&str; 3] = ["archive", "reviews", "sealed"];
+const STATE_FOLDERS: [&str; 4] = ["approvals", "archive", "reviews", "sealed"];
 
 pub(crate) struct Material {
     /// From the root, in path order.

@@ -11,6 +11,7 @@ use crate::project::Project;
 use crate::records::envelope::{self, Record};
 use crate::records::places;
 use crate::records::ssh;
+use crate::records::ssh::Namespace;
 use crate::rubric::{Review, Reviewer, Rubric};
 
 #[derive(Serialize, Deserialize)]
@@ -80,7 +81,7 @@ impl Signed {
             bail!("the record was signed for another review");
         }
         let reviewers = &rubric.guard.reviewers;
-        ssh::signer(reviewers, &self.statement.message()?, &self.signature)?
+        ssh::signer(Namespace::Review, reviewers, &self.statement.message()?, &self.signature)?
             .context("the record does not bear the signature of anyone in `reviewers`")
     }
 }
