@@ -12,6 +12,7 @@ use crate::audit::Subject;
 use crate::base::text::quoted;
 use crate::git;
 use crate::os::is_executable;
+use crate::probe::Probe;
 use crate::search::{Entry, Target, Tree, Walk};
 use crate::verdict::Objection;
 
@@ -37,7 +38,11 @@ impl Snapshot {
             let tree = Tree::new(top, Vec::new());
             paths.extend(list(&tree, Path::new(""), Walk::Project, &|_, is_ignored| !is_ignored)?);
         }
-        let named = subject.rubric.items.iter().flat_map(|item| item.probe.named_paths());
+        let probes = subject.rubric.items.iter().flat_map(|item| item.probe.leaves());
+        let named = probes.flat_map(|probe| match probe {
+            Probe::Artifact(artifact) => artifact.local_archive(&subject.rubric.defaults),
+            _ => probe.named_paths(),
+        });
         let targets = named.collect::<BTreeSet<_>>().into_iter();
         let (tree, project) = (Tree::new(root, Vec::new()), paths.clone());
         for target in targets.flat_map(|path| Target::new(root, &path)) {

@@ -70,12 +70,8 @@ impl Execution {
     }
 
     /// A variable as a process of the probe would see it.
-    pub(super) fn variable(&self, name: &str, cx: &Context<'_>) -> Option<String> {
-        self.env
-            .get(name)
-            .or(cx.defaults.env.get(name))
-            .cloned()
-            .or_else(|| std::env::var(name).ok())
+    pub(super) fn variable(&self, name: &str, defaults: &Defaults) -> Option<String> {
+        self.env.get(name).or(defaults.env.get(name)).cloned().or_else(|| std::env::var(name).ok())
     }
 
     /// The folder to run in, with no links in its path.

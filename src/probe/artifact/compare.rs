@@ -8,14 +8,17 @@ use anyhow::{Context, Result, bail};
 use super::archive::{Content, Contents};
 use crate::base::{path::RootPath, text::quoted};
 use crate::git::{Blobs, FileKind, Repository, StoredFile};
+use crate::search::Target;
 
 const MOST_SHOWN: usize = 5;
 
 /// The files of a revision that `compare` selects.
 pub(super) struct Release {
     files: Vec<Expected>,
-    /// The paths in the archive under which nothing else may be.
-    compared: Vec<RootPath>,
+    /// Each path at the revision, with the path in the archive under which nothing else may be.
+    pairs: Vec<(RootPath, RootPath)>,
+    /// As at the revision.
+    excluded: Vec<Target>,
 }
 
 struct Expected {
@@ -28,23 +31,29 @@ struct Expected {
 }
 
 impl Release {
-    pub(super) fn read(root: &Path, rev: &str, pairs: Vec<(RootPath, RootPath)>) -> Result<Self> {
+    pub(super) fn read(
+        root: &Path,
+        rev: &str,
+        pairs: Vec<(RootPath, RootPath)>,
+        excluded: Vec<Target>,
+    ) -> Result<Self> {
         let repository = Repository::open(root)?;
         let stored = repository.files_at(&repository.commit(rev)?)?;
         let (mut blobs, mut files) = (repository.blobs()?, Vec::new());
         for (ours, theirs) in &pairs {
             let before = files.len();
-            for path in stored.keys() {
+            for path in stored.keys().filter(|path| !excluded.iter().any(|it| it.holds(path))) {
                 let Ok(below) = path.strip_prefix(ours.as_path()) else { continue };
                 let in_archive = RootPath::new(&format!("{theirs}/{}", below.display()))
                     .with_context(|| format!("{} has no place in an archive", path.display()))?;
                 files.push(Expected::read(path, in_archive, &stored, &mut blobs)?);
             }
             if files.len() == before {
-                bail!("{} holds no {}; fix `compare`", quoted(rev), quoted(ours.as_str()));
+                let keys = if excluded.is_empty() { "`compare`" } else { "`compare` or `exclude`" };
+                bail!("{} holds no {}; fix {keys}", quoted(rev), quoted(ours.as_str()));
             }
         }
-        Ok(Self { files, compared: pairs.into_iter().map(|(_, theirs)| theirs).collect() })
+        Ok(Self { files, pairs, excluded })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -77,7 +86,9 @@ impl Release {
         differences.extend(archive.keys().filter(is_extra).map(|path| (path, "is extra")));
         if differences.is_empty() {
             return opaque.first().map_or(Ok(None), |file| {
-let name = quoted(&file.at_rev.to_string_lossy()); Err(format!("{name} is a submodule, or a link to no single file; `compare` what lies beside it"))
+                let name = quoted(&file.at_rev.to_string_lossy());
+                let advice = "`compare` what lies beside it";
+                Err(format!("{name} is a submodule, or a link to no single file; {advice}"))
             });
         }
         let shown = differences.iter().take(MOST_SHOWN);
@@ -90,14 +101,20 @@ let name = quoted(&file.at_rev.to_string_lossy()); Err(format!("{name} is a subm
     }
 
     fn is_compared(&self, path: &Path) -> bool {
-        self.compared.iter().any(|compared| path.starts_with(compared.as_path()))
+        let at_rev = |(ours, theirs): &(RootPath, RootPath)| {
+            Some(ours.as_path().join(path.strip_prefix(theirs.as_path()).ok()?))
+        };
+        self.pairs
+            .iter()
+            .filter_map(at_rev)
+            .any(|path| !self.excluded.iter().any(|it| it.holds(&path)))
     }
 
     /// An sdist, a crate and an npm package keep everything in one folder, which is easy to forget.
     fn hint(&self, archive: &Contents) -> Option<String> {
         let top = archive.keys().next()?.as_str().split_once('/')?.0;
         let is_inside = |path: &RootPath| path.as_path().starts_with(top);
-        (archive.keys().all(is_inside) && !self.compared.iter().any(is_inside))
+        (archive.keys().all(is_inside) && !self.pairs.iter().any(|(_, theirs)| is_inside(theirs)))
             .then(|| format!("; all of the archive is under {}", quoted(top)))
     }
 }

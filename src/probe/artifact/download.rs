@@ -4,12 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ureq::http::{StatusCode, Uri, header};
+use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Error};
+use ureq::{Agent, Body, Error, Proxy};
 
 use super::archive::{self, Contents};
+use super::proxy::{self, Environment};
 use crate::base::timeout::Timeout;
+use flate2::read::MultiGzDecoder;
 
 pub(super) const SCHEMES: [&str; 2] = ["http://", "https://"];
 const MOST_REDIRECTS: usize = 10;
@@ -32,12 +34,13 @@ pub(super) fn fetch(
     url: &str,
     token: Option<&str>,
     timeout: Timeout,
+    environment: Environment<'_>,
 ) -> Result<Option<Contents>, String> {
-    let (agent, deadline) = (agent(), Instant::now() + timeout.duration());
+    let deadline = Instant::now() + timeout.duration();
     let first: Uri = url.parse().map_err(|_| "it is not a valid URL")?;
     let mut uri = first.clone();
     for _ in 0..=MOST_REDIRECTS {
-        let mut request = agent.get(&uri);
+        let mut request = agent(proxy::choose(&uri, environment)?).get(&uri);
         if let Some(token) = token.filter(|_| origin(&uri) == origin(&first)) {
             request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
         }
@@ -46,10 +49,7 @@ pub(super) fn fetch(
         let response = request.call().map_err(|error| explain(error, timeout))?;
         let location = response.headers().get(header::LOCATION).and_then(|it| it.to_str().ok());
         match (response.status(), location) {
-            (StatusCode::OK, _) => {
-                let contents = archive::read_stream(response.into_body().into_reader());
-                return contents.map(Some).map_err(|error| explain_body(error, timeout));
-            }
+            (StatusCode::OK, _) => return read(response, timeout).map(Some),
             (StatusCode::NOT_FOUND, _) => return Ok(None),
             (status, Some(location)) if status.is_redirection() => uri = follow(&uri, location)?,
             (status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN), _) => {
@@ -65,15 +65,34 @@ pub(super) fn fetch(
     Err(format!("the server redirected more than {MOST_REDIRECTS} times"))
 }
 
+fn read(response: Response<Body>, timeout: Timeout) -> Result<Contents, String> {
+    let encoding = response
+        .headers()
+        .get(header::CONTENT_ENCODING)
+        .map(|it| it.as_bytes().to_ascii_lowercase());
+    let body = response.into_body().into_reader();
+    let contents = match encoding.as_deref() {
+        None | Some(b"" | b"identity") => archive::read_stream(body),
+        // Some servers compress a tar.gz again, and others only label it. Either leaves an archive.
+        Some(b"gzip" | b"x-gzip") => archive::read_stream(MultiGzDecoder::new(body)),
+        Some(_) => {
+            return Err("the server sent it in a `Content-Encoding` other than gzip".to_owned());
+        }
+    };
+    contents.map_err(|error| explain_body(error, timeout))
+}
+
 #[expect(
     deprecated,
     reason = "ring has no post-quantum key exchange, but is small and quick to build"
 )]
-fn agent() -> Agent {
+fn agent(proxy: Option<Proxy>) -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let agent = Agent::config_builder()
+        .proxy(proxy)
+        .accept_encoding("identity")
         .tls_config(tls.build())
         .user_agent(concat!("rubric-audit/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)

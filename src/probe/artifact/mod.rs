@@ -5,6 +5,7 @@
 mod archive;
 mod compare;
 mod download;
+mod proxy;
 mod template;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::execution::Execution;
+use super::execution::{Defaults, Execution};
 use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
 use crate::base::path::RootPath;
 use crate::base::text::{count, one_line, quoted};
+use crate::search::Target;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Label, Node};
 use archive::Contents;
 use compare::Release;
@@ -34,6 +36,9 @@ pub(crate) struct Artifact {
     /// Paths at `rev`, each with its path in the archive.
     #[schemars(with = "BTreeMap<String, String>")]
     compare: BTreeMap<Template, Template>,
+    /// Paths and globs to leave out on both sides, as they are at `rev`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    exclude: Vec<RootPath>,
     /// The variable that holds a bearer token for the download.
     #[serde(skip_serializing_if = "Option::is_none")]
     token_env: Option<String>,
@@ -51,8 +56,8 @@ impl Kind for Artifact {
             let (message, help) = ("`token_env` is not a variable's name", "write it with no `$`");
             keys.faults.add(keys.need("token_env")?.span, message, help);
         }
-        let execution = Execution::read(keys);
-        Ok(Self { from: from?, rev: rev?, compare: compare?, token_env, execution })
+        let (exclude, execution) = (keys.or_default("exclude"), Execution::read(keys));
+        Ok(Self { from: from?, rev: rev?, compare: compare?, exclude, token_env, execution })
     }
 
     fn method(&self) -> Method<'_> {
@@ -60,10 +65,7 @@ impl Kind for Artifact {
     }
 
     fn named_paths(&self) -> Vec<RootPath> {
-        // The rubric's `defaults` are not at hand here, so a variable may stand for anything.
-        let path =
-            self.from.expand(|_| Ok("*".to_owned())).ok().filter(|from| !download::is_url(from));
-        self.execution.readings(path.as_slice())
+        self.local_archive(&Defaults::default())
     }
 
     fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
@@ -113,30 +115,45 @@ impl Direct for Artifact {
 }
 
 impl Artifact {
+    /// The places that `from` may stand for, if it is a file.
+    pub(crate) fn local_archive(&self, defaults: &Defaults) -> Vec<RootPath> {
+        let path = self.expand(&self.from, defaults).ok().filter(|from| !download::is_url(from));
+        self.execution.readings(path.as_slice())
+    }
+
     /// Everything local comes first: a 404 says nothing about a release that git does not know.
     fn look(&self, cx: &Context<'_>) -> Result<Observation, String> {
-        let from = self.expand(&self.from, cx)?;
-        let token = self.token_env.as_ref().map(|name| self.variable(name, cx)).transpose()?;
+        let from = self.expand(&self.from, cx.defaults)?;
+        let token =
+            self.token_env.as_ref().map(|name| self.variable(name, cx.defaults)).transpose()?;
         let release = self.release(cx)?;
         let contents = if download::is_url(&from) {
             let timeout = self.execution.timeout(cx);
-            download::fetch(&from, token.as_deref(), timeout)
+            let variable = |name: &str| self.variable(name, cx.defaults).ok();
+            download::fetch(&from, token.as_deref(), timeout, &variable)
                 .map_err(|why| self.redact(why, self.from.variables(), cx))?
         } else {
             Some(self.read_file(&from, cx)?)
         };
-        let (source, rev) = (self.source(), quoted(&self.expand(&self.rev, cx)?));
+        let (source, rev) = (self.source(), quoted(&self.expand(&self.rev, cx.defaults)?));
         let Some(contents) = contents else {
             return Ok(Observation::not_found(format!("{source} is not published: HTTP 404")));
         };
+        let excluded: Vec<String> = self.exclude.iter().map(|path| quoted(path.as_str())).collect();
+        let less = if excluded.is_empty() {
+            String::new()
+        } else {
+            format!(" (less {})", excluded.join(", "))
+        };
         Ok(match release.differences(&contents)? {
             None => Observation::found(
-                Details::from(format!("{source} holds what {rev} holds"))
+                Details::from(format!("{source} holds what {rev} holds{less}"))
                     .with_extent(format!("{} compared", count(release.len(), "file"))),
             ),
-            Some(differences) => {
-                Observation::not_found(format!("{source} is not {rev}: {}", one_line(&differences)))
-            }
+            Some(differences) => Observation::not_found(format!(
+                "{source} is not {rev}{less}: {}",
+                one_line(&differences)
+            )),
         })
     }
 
@@ -145,13 +162,13 @@ impl Artifact {
         quoted(&download::without_credentials(self.from.as_str()))
     }
 
-    fn variable(&self, name: &str, cx: &Context<'_>) -> Result<String, String> {
-        let value = self.execution.variable(name, cx).map(|value| value.trim().to_owned());
+    fn variable(&self, name: &str, defaults: &Defaults) -> Result<String, String> {
+        let value = self.execution.variable(name, defaults).map(|value| value.trim().to_owned());
         value.filter(|value| !value.is_empty()).ok_or(format!("set the variable {}", quoted(name)))
     }
 
-    fn expand(&self, template: &Template, cx: &Context<'_>) -> Result<String, String> {
-        template.expand(|name| self.variable(name, cx))
+    fn expand(&self, template: &Template, defaults: &Defaults) -> Result<String, String> {
+        template.expand(|name| self.variable(name, defaults))
     }
 
     /// Takes the values of these variables out of what a library, a server or git said.
@@ -161,7 +178,7 @@ impl Artifact {
         names: impl IntoIterator<Item = &'n str>,
         cx: &Context<'_>,
     ) -> String {
-        names.into_iter().fold(message, |message, name| match self.variable(name, cx) {
+        names.into_iter().fold(message, |message, name| match self.variable(name, cx.defaults) {
             // A shorter one is no secret, and would be found in any message.
             Ok(value) if value.len() > 3 => message.replace(&value, &format!("${{{name}}}")),
             _ => message,
@@ -170,13 +187,15 @@ impl Artifact {
 
     fn release(&self, cx: &Context<'_>) -> Result<Release, String> {
         let path = |template: &Template| {
-            RootPath::new(&self.expand(template, cx)?)
+            RootPath::new(&self.expand(template, cx.defaults)?)
                 .ok_or(format!("{} leaves the root", quoted(template.as_str())))
         };
         let pairs = self.compare.iter().map(|(ours, theirs)| Ok((path(ours)?, path(theirs)?)));
         let pairs = pairs.collect::<Result<_, String>>()?;
-        Release::read(cx.root(), &self.expand(&self.rev, cx)?, pairs)
-            .map_err(|why| format!("{why:#}"))
+        let excluded = self.exclude.iter().map(|path| Target::new(cx.root(), path));
+        let (rev, excluded) =
+            (self.expand(&self.rev, cx.defaults)?, excluded.collect::<Result<_, _>>()?);
+        Release::read(cx.root(), &rev, pairs, excluded).map_err(|why| format!("{why:#}"))
     }
 
     fn read_file(&self, from: &str, cx: &Context<'_>) -> Result<Contents, String> {

@@ -260,3 +260,54 @@ fn real_packages_match_their_tag_and_no_other() {
         }));
     }
 }
+
+#[test]
+fn exclude_leaves_paths_out_on_both_sides_and_the_evidence_names_them() {
+    let project = released();
+    project.write("kit.tar", tar(&[INIT, ("kit/_version.py", ""), ("kit/c/a.so", "")]));
+    project.answers([
+        (artifact("kit.tar", ", exclude: src/kit/_version.py"), NotFound, "`kit/c/a.so` is extra"),
+        (
+            artifact("kit.tar", ", exclude: [src/kit/_version.py, '**/*.so']"),
+            Found,
+            "(less `src/kit/_version.py`, `**/*.so`)",
+        ),
+        (artifact("kit.tar", ", exclude: src/kit"), Unknown, "`exclude`"),
+    ]);
+}
+
+#[test]
+fn an_archive_may_come_with_a_content_encoding() {
+    let server = Server::new(|path| match path {
+        "/twice" => reply(200, "Content-Encoding: gzip\r\n", &gzip(&gzip(&tar(&[INIT])))),
+        "/labelled" => reply(200, "Content-Encoding: GZIP\r\n", &gzip(&tar(&[INIT]))),
+        _ => reply(200, "Content-Encoding: br\r\n", b"unread"),
+    });
+    let probe = |path: &str| artifact(&format!("{}/{path}", server.url), "");
+    released().answers([
+        (probe("twice"), Found, ""),
+        (probe("labelled"), Found, ""),
+        (probe("other"), Unknown, "Content-Encoding"),
+    ]);
+}
+
+#[test]
+fn a_proxy_is_used_for_its_own_scheme_and_never_passed_by() {
+    let server = Server::new(|_| reply(200, "", &tar(&[INIT])));
+    let proxy = Server::new(|_| reply(404, "", b""));
+    let probe = |env: &str| {
+        artifact(&server.url, &format!(", env: {{{}}}", env.replace("PROXY_URL", &proxy.url)))
+    };
+    let project = released().env("NO_PROXY", "");
+    project.answers([
+        (probe("HTTP_PROXY: 'PROXY_URL'"), Unknown, ""),
+        (probe("all_proxy: 'socks5://127.0.0.1:9'"), Unknown, "`all_proxy` is not an HTTP proxy"),
+        (probe("http_proxy: 'not a proxy'"), Unknown, "`http_proxy`"),
+    ]);
+    assert_eq!((proxy.requests().len(), server.requests().len()), (1, 0));
+    project.answers([
+        (probe("HTTPS_PROXY: 'PROXY_URL'"), Found, ""),
+        (probe("HTTP_PROXY: 'PROXY_URL', NO_PROXY: 'a.example, 127.0.0.0/8'"), Found, ""),
+    ]);
+    assert_eq!(proxy.requests().len(), 1);
+}
