@@ -7,6 +7,8 @@ use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::node::{Content, Node, Shape, Span, Style, Tag};
 
+const MOST_SHARED_KEYS: usize = 1000;
+
 /// How one kind of file is read. The limits count every alias as if it were written out.
 pub(crate) struct Rules {
     pub(crate) max_depth: usize,
@@ -69,6 +71,8 @@ struct Unfinished {
 struct Builder {
     unfinished: Vec<Unfinished>,
     anchors: HashMap<usize, Rc<Content>>,
+    /// Most keys are the same few words, so each is stored once.
+    keys: HashMap<String, Rc<Content>>,
     /// Of everything so far.
     weight: usize,
     parsed: Parsed,
@@ -98,7 +102,8 @@ impl Builder {
                 };
                 // The parser spells a value that was left out as `~`.
                 let is_left_out = style == Style::Plain && span.start == span.end;
-                let text = if is_left_out { String::new() } else { value.into_owned() };
+                // A copy, since the parser's own string has room to spare.
+                let text = if is_left_out { "" } else { &value }.to_owned();
                 self.weight += (rules.weigh)(text.len());
                 self.finish(start(anchor_id), Shape::Scalar(text, style), 0);
             }
@@ -120,7 +125,7 @@ impl Builder {
                 let depth = 1 + children.iter().map(|it| it.content.depth).max().unwrap_or(0);
                 check_depth(depth, node.span, rules)?;
                 let shape = match event {
-                    Event::SequenceEnd { .. } => Shape::List(children),
+                    Event::SequenceEnd { .. } => Shape::List(children.into_boxed_slice().into()),
                     _ => self.mapping(&children, rules),
                 };
                 self.finish(node, shape, depth);
@@ -151,7 +156,8 @@ impl Builder {
 
     fn mapping(&mut self, children: &[Node], rules: &Rules) -> Shape {
         let problems = &mut self.parsed.problems;
-        let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut merged, mut seen) = (Vec::new(), HashSet::new());
+        let mut entries = Vec::with_capacity(children.len() / 2);
         for [key, value] in children.as_chunks().0 {
             match key.text() {
                 Some(name) if !seen.insert(name) => {
@@ -160,7 +166,7 @@ impl Builder {
                 Some(_) if (rules.is_merge_key)(key) => {
                     merged.extend(value.elements().unwrap_or(std::slice::from_ref(value)));
                 }
-                Some(_) => entries.push((key.clone(), value.clone())),
+                Some(_) => entries.push((shared(key, &mut self.keys), value.clone())),
                 None => problems.push((key.span, Problem::KeyIsNotText(key.clone()))),
             }
         }
@@ -179,4 +185,17 @@ impl Builder {
 
 fn check_depth(depth: usize, span: Span, rules: &Rules) -> Step {
     if depth > rules.max_depth { Err((span, Problem::TooDeep)) } else { Ok(()) }
+}
+
+/// The key, with the content of the first one that was spelled like it.
+fn shared(key: &Node, known: &mut HashMap<String, Rc<Content>>) -> Node {
+    let mut key = key.clone();
+    match key.plain_text().map(|name| (name, known.get(name))) {
+        Some((_, Some(first))) => key.content = Rc::clone(first),
+        Some((name, None)) if known.len() < MOST_SHARED_KEYS => {
+            known.insert(name.to_owned(), Rc::clone(&key.content));
+        }
+        _ => {}
+    }
+    key
 }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Number, Value};
 
-use super::document::Selected;
+use super::selection::Selected;
 use super::yaml::{number, resolve};
 use crate::base::text::{one_line, quoted};
 use crate::pattern::Pattern;

@@ -1,6 +1,7 @@
 //! Reads JSON, and refuses a duplicate key: programs differ on which of the two counts.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::{fmt, io};
 
 use serde::Deserializer;
@@ -9,6 +10,53 @@ use serde_json::Value;
 
 use super::document::{Datum, MAX_VALUES, ParseError, TOO_MANY_VALUES};
 use crate::base::text::quoted;
+
+/// The names of the files that their own tools read with comments and trailing commas.
+const COMMENTED: &[&str] = &[
+    ".babelrc",
+    ".babelrc.json",
+    ".cspell.json",
+    ".devcontainer.json",
+    ".eslintrc.json",
+    ".jshintrc",
+    ".oxlintrc.json",
+    ".swcrc",
+    "api-extractor.json",
+    "babel.config.json",
+    "cspell.json",
+    "deno.json",
+    "devcontainer-feature.json",
+    "devcontainer.json",
+    "launchsettings.json",
+    "nx.json",
+    "pyrightconfig.json",
+    "rush.json",
+    "tslint.json",
+    "turbo.json",
+    "typedoc.json",
+];
+/// As in `tsconfig.build.json`.
+const COMMENTED_FAMILIES: [&str; 3] = ["tsconfig", "jsconfig", "appsettings"];
+
+pub(super) fn allows_comments(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_in_family = COMMENTED_FAMILIES.iter().any(|family| name.starts_with(family));
+    let is_editors = path.parent().is_some_and(|folder| folder.ends_with(".vscode"));
+    match name.rsplit('.').next() {
+        Some("jsonc" | "code-workspace" | "code-snippets") => true,
+        Some("json") if is_in_family || is_editors => true,
+        _ => COMMENTED.contains(&&*name),
+    }
+}
+
+/// Comments and trailing commas become spaces, so every value stays in its place.
+pub(super) fn parse_with_comments(text: &str) -> Result<Vec<Datum>, ParseError> {
+    let mut plain = text.to_owned();
+    let fault =
+        |_| ParseError { offset: text.len(), why: "a comment is not well formed".to_owned() };
+    json_strip_comments::strip(&mut plain).map_err(fault)?;
+    parse(&plain)
+}
 
 pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
     let progress = Progress { text, bytes: Cell::new(0), values: Cell::new(0) };
@@ -90,7 +138,7 @@ impl<'de> Visitor<'de> for &Progress<'_> {
         while let Some(element) = elements.next_element_seed(self)? {
             list.add("", element);
         }
-        Ok(list)
+        Ok(list.shrunk())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Datum, A::Error> {
@@ -99,8 +147,9 @@ impl<'de> Visitor<'de> for &Progress<'_> {
             if mapping.value.get(&key).is_some() {
                 return Err(Error::custom(format!("duplicate key {}", quoted(&key))));
             }
+            self.values.set(self.values.get() + 1);
             mapping.add(&key, entries.next_value_seed(self)?);
         }
-        Ok(mapping)
+        Ok(mapping.shrunk())
     }
 }

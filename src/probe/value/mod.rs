@@ -3,6 +3,8 @@
 mod conditions;
 mod document;
 mod json;
+mod query;
+mod selection;
 mod toml;
 mod yaml;
 
@@ -10,18 +12,16 @@ use jsonschema::Validator;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use serde_json_path::JsonPath;
 
 use super::{Cause, Context, Details, Direct, Kind, Method, Nesting, Note, Observation};
 use crate::base::path::RootPath;
 use crate::base::text::{count, excerpt, one_line, quoted};
 use crate::search::Tree;
-use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
+use crate::yaml::{Checked, Keys};
 use conditions::{Conditions, Miss};
-use document::{DataFile, Selected};
-
-/// The parser of queries recurses, and takes twice as long for each further level.
-const MAX_QUERY_DEPTH: usize = 10;
+use document::DataFile;
+use query::{Query, Segment};
+use selection::{Index, Selected};
 
 /// Found when the query selects something, and every selected value meets every condition.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -29,6 +29,10 @@ const MAX_QUERY_DEPTH: usize = 10;
 pub(crate) struct DataValue {
     /// A JSON, YAML or TOML file.
     path: RootPath,
+    /// A JSONPath. `query` then starts from each thing that this selects, and must select
+    /// something in every one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    each: Option<Query>,
     /// A JSONPath (RFC 9535). Without it, `$`: the whole document.
     #[serde(default, skip_serializing_if = "Query::is_whole")]
     query: Query,
@@ -39,53 +43,12 @@ pub(crate) struct DataValue {
     schema: Option<RootPath>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(transparent)]
-#[schemars(inline)]
-struct Query {
-    written: String,
-    #[serde(skip)]
-    path: JsonPath,
-}
-
-impl Default for Query {
-    fn default() -> Self {
-        Self { written: "$".to_owned(), path: JsonPath::default() }
-    }
-}
-
-impl Query {
-    fn is_whole(&self) -> bool {
-        self.written == "$"
-    }
-}
-
-impl FromYaml for Query {
-    fn from_yaml(node: &Node, faults: &Faults, key: &str) -> Checked<Self> {
-        let written = String::from_yaml(node, faults, key)?.trim().to_owned();
-        let mut depths = written.chars().scan(0_usize, |depth, character| {
-            *depth += usize::from("[(".contains(character));
-            *depth = depth.saturating_sub(usize::from("])".contains(character)));
-            Some(*depth)
-        });
-        let parsed = if depths.any(|depth| depth > MAX_QUERY_DEPTH) {
-            Err(format!("it is nested more than {MAX_QUERY_DEPTH} deep"))
-        } else {
-            JsonPath::parse(&written).map_err(|error| error.to_string())
-        };
-        let path = parsed.map_err(|why| {
-            let message = format!("the query {} is not JSONPath: {why}", quoted(&written));
-            faults.add(node.span, message, "write `$.agent.steps`, `$.jobs[*]` or `$['a-b']`")
-        })?;
-        Ok(Self { written, path })
-    }
-}
-
 impl Kind for DataValue {
     fn read(keys: &Keys<'_>, _: Nesting) -> Checked<Self> {
         let (path, query) = (keys.required("path"), keys.or_default("query"));
+        let each = keys.optional("each");
         let (conditions, schema) = (Conditions::read(keys), keys.optional("schema"));
-        Ok(Self { path: path?, query, conditions, schema })
+        Ok(Self { path: path?, each, query, conditions, schema })
     }
 
     fn method(&self) -> Method<'_> {
@@ -103,7 +66,10 @@ impl Kind for DataValue {
     fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
         let mut note = Note::new("selected");
         if let Ok(file) = DataFile::read(&cx.tree, &self.path) {
-            file.select(&self.query.path).for_each(|selected| note.count(|| seen(&selected)));
+            let index = Index::of(&file);
+            let starts = self.starts(&index).unwrap_or_default();
+            let selected = starts.iter().flat_map(|start| start.select(&self.query.path));
+            selected.for_each(|selected| note.count(|| seen(&selected)));
         }
         vec![note]
     }
@@ -119,37 +85,88 @@ impl DataValue {
     fn look(&self, tree: &Tree) -> Result<Observation, String> {
         let file = DataFile::read(tree, &self.path)?;
         let schema = self.schema.as_ref().map(|path| read_schema(tree, path)).transpose()?;
-        let details = |selected: &Selected<'_>, remark: &str| {
-            let location = file.locate(selected);
-            let summary = format!("{location}: {}{remark}", seen(selected));
-            Details { summary, locations: vec![location], ..Details::default() }
-        };
+        let index = Index::of(&file);
+        let starts = self.starts(&index)?;
         let (mut first, mut doubt, mut total) = (None, None, 0);
-        for selected in file.select(&self.query.path) {
-            total += 1;
-            match self.conditions.check(&selected, schema.as_ref()) {
-                Err(Miss::Certain(how)) => {
-                    return Ok(Observation::not_found(details(&selected, &format!(", {how}"))));
+        for start in &starts {
+            refuse_tags(*start, &self.query)?;
+            let before = total;
+            for selected in start.select(&self.query.path) {
+                total += 1;
+                match self.conditions.check(&selected, schema.as_ref()) {
+                    Err(Miss::Certain(how)) => {
+                        return Ok(Observation::not_found(details(&selected, &format!(", {how}"))));
+                    }
+                    Err(Miss::Doubtful(why)) => {
+                        doubt.get_or_insert_with(|| details(&selected, &format!(", {why}")));
+                    }
+                    Ok(()) => drop(first.get_or_insert(selected)),
                 }
-                Err(Miss::Doubtful(why)) => {
-                    doubt.get_or_insert_with(|| details(&selected, &format!(", {why}")));
-                }
-                Ok(()) => drop(first.get_or_insert(selected)),
+            }
+            if self.each.is_some() && total == before {
+                let remark = format!(", in which {} selects nothing", quoted(&self.query.written));
+                return Ok(Observation::not_found(details(start, &remark)));
             }
         }
         Ok(match (doubt, first) {
             (Some(doubt), _) => Observation::unknown(Cause::Unreadable, doubt),
-            (None, Some(only)) if total == 1 => Observation::found(details(&only, "")),
             (None, Some(first)) => {
-                Observation::found(details(&first, "").with_extent(count(total, "value")))
+                let details = details(&first, &self.left_out(&starts, total).unwrap_or_default());
+                Observation::found(if total == 1 {
+                    details
+                } else {
+                    details.with_extent(count(total, "value"))
+                })
             }
-            (None, None) => Observation::not_found(format!(
-                "{} selects nothing in {}",
-                quoted(&self.query.written),
-                quoted(self.path.as_str())
-            )),
+            (None, None) => {
+                let query = quoted(&self.each.as_ref().unwrap_or(&self.query).written);
+                Observation::not_found(format!(
+                    "{query} selects nothing in {}",
+                    quoted(self.path.as_str())
+                ))
+            }
         })
     }
+
+    /// What `query` starts from: each document, or each thing that `each` selects.
+    fn starts<'f>(&self, index: &'f Index<'f>) -> Result<Vec<Selected<'f>>, String> {
+        index.afford(self.each.as_ref(), &self.query)?;
+        let Some(each) = &self.each else { return Ok(index.documents().collect()) };
+        index.documents().try_for_each(|document| refuse_tags(document, each))?;
+        Ok(index.documents().flat_map(|document| document.select(&each.path)).collect())
+    }
+
+    /// Without `each`, an element that lacks the key drops out, and the reader must be told.
+    fn left_out(&self, documents: &[Selected<'_>], selected: usize) -> Option<String> {
+        let steps = Segment::all(&self.query.written);
+        let key = steps
+            .iter()
+            .rev()
+            .take_while(|step| step.is_singular())
+            .last()
+            .filter(|_| self.each.is_none())?;
+        let elements: usize = documents.iter().map(|it| it.select_part(key.before).len()).sum();
+        let (lacking, key) = (elements - selected, &self.query.written[key.before.len()..]);
+        (lacking > 0).then(|| {
+            format!(
+                "; {} is absent from {lacking} of {elements} elements, which `each` would refuse",
+                quoted(key)
+            )
+        })
+    }
+}
+
+fn refuse_tags(start: Selected<'_>, query: &Query) -> Result<(), String> {
+    start.tag_in_the_way(&query.written, start).map_or(Ok(()), |tagged| {
+        let (place, name) = (tagged.location(), quoted(&one_line(&tagged.name())));
+        Err(format!("{place}: the query had to look into {name}, and a YAML tag may make something else of it"))
+    })
+}
+
+fn details(selected: &Selected<'_>, remark: &str) -> Details {
+    let location = selected.location();
+    let summary = format!("{location}: {}{remark}", seen(selected));
+    Details { summary, locations: vec![location], ..Details::default() }
 }
 
 fn seen(selected: &Selected<'_>) -> String {

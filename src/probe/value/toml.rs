@@ -4,15 +4,17 @@ use serde_json::{Number, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::{Datum, ParseError};
-
-/// The parser holds every token and every value at once.
-const MAX_BYTES: usize = 32 << 20;
+use super::document::{Datum, MAX_VALUES, ParseError};
 
 pub(super) fn parse(text: &str) -> Result<Vec<Datum>, ParseError> {
-    if text.len() > MAX_BYTES {
-        let why = "it is over the limit of 32 MiB".to_owned();
-        return Err(ParseError { offset: MAX_BYTES, why });
+    // The parser holds every token at once, so what may part two of them is counted first.
+    if let Some((offset, _)) =
+        text.match_indices([',', '=', '.', '[', '{', '\n']).nth(MAX_VALUES / 2)
+    {
+        return Err(ParseError {
+            offset,
+            why: "it is over the limit of 500,000 lines, keys and values".to_owned(),
+        });
     }
     let table = DeTable::parse(text).map_err(|error| ParseError {
         offset: error.span().unwrap_or_default().start,
@@ -40,7 +42,7 @@ fn convert(parsed: &Spanned<DeValue<'_>>, text: &str) -> Result<Datum, ParseErro
             for element in elements.iter() {
                 list.add("", convert(element, text)?);
             }
-            return Ok(list);
+            return Ok(list.shrunk());
         }
         DeValue::Table(entries) => {
             let mut mapping = Datum::mapping(span);
@@ -49,7 +51,7 @@ fn convert(parsed: &Spanned<DeValue<'_>>, text: &str) -> Result<Datum, ParseErro
             for (key, member) in entries {
                 mapping.add(key.get_ref(), convert(member, text)?);
             }
-            return Ok(mapping);
+            return Ok(mapping.shrunk());
         }
     };
     Ok(Datum::scalar(value, span))

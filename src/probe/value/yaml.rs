@@ -55,11 +55,12 @@ fn convert(node: &Node) -> Datum {
         Shape::List(_) => Datum::list(span),
         Shape::Map(_) => Datum::mapping(span),
     };
-    datum.origin.is_tagged = *tag == Some(Tag::Custom);
+    datum.origin.has_tag = *tag == Some(Tag::Custom);
+    datum.origin.holds_tag = datum.origin.has_tag;
     let elements = node.elements().into_iter().flatten().map(|element| ("", element));
     let entries = node.entries().into_iter().flatten().map(|(key, value)| (key.key(), value));
     elements.chain(entries).for_each(|(key, member)| datum.add(key, convert(member)));
-    datum
+    datum.shrunk()
 }
 
 /// What a bare scalar is, unless it is text. `010`, which is 8 or 10 by the version of YAML, stays

@@ -186,3 +186,83 @@ fn a_faulty_condition_is_refused() {
         Project::new().refuses(&format!("{{type: value, path: c.json, {keys}}}"), words);
     }
 }
+
+#[test]
+fn comments_are_allowed_only_where_the_files_own_tool_allows_them() {
+    let text =
+        "{\n  // wh\u{e9} \"y\n  /* a */ \"url\": \"http://a/*b*/\",\n  \"list\": [1, 2,],\n}\n";
+    for path in ["tsconfig.build.json", "a/.vscode/tasks.json", "devcontainer.json", "a.jsonc"] {
+        let rows = [
+            ("query: $.url, equals: 'http://a/*b*/'", Found, ":3: "),
+            ("query: $.list, equals: [1, 2]", Found, ""),
+        ];
+        holds(path, text, &rows);
+    }
+    holds("package.json", text, &[("query: $.url", Unknown, "line 2")]);
+    holds("a.jsonc", "{\"a\": 1 /* open", &[("query: $.a", Unknown, "")]);
+}
+
+#[test]
+fn a_query_that_looks_into_a_tagged_value_is_unknown() {
+    let text = "script:\n- !reference [.prepare, script]\n- make\nshared: !include a.yml\n\
+                things:\n  a: {type: bucket, name: !Ref n, open: false}\n  b: {type: queue}\n";
+    holds(
+        "ci.yml",
+        text,
+        &[
+            (r#"query: '$.script[?search(@, "curl")]'"#, Unknown, "`$.script[0]`"),
+            ("query: $.shared.image", Unknown, "`$.shared`"),
+            ("query: '$.things..image'", Unknown, "`$.things.a.name`"),
+            (r#"query: '$.things[?@.name == "x"]'"#, Unknown, "tag"),
+            (r#"query: '$.things[?@.type == $.shared]'"#, Unknown, "tag"),
+            ("each: '$.script[0][*]'", Unknown, "tag"),
+            (r#"query: '$.things[?@.type == "bucket"].open', equals: false"#, Found, ""),
+            ("query: '$.things.b..image'", NotFound, "selects nothing"),
+            ("query: $.shared", Found, ""),
+        ],
+    );
+}
+
+#[test]
+fn each_requires_the_key_in_every_element_and_without_it_the_evidence_warns() {
+    holds(
+        "pods.yml",
+        "kind: Pod\nnone: []\nall:\n- {name: a, safe: {on: true}}\n- {name: b}\n---\nname: second\n",
+        &[
+            ("each: '$.all[*]', query: $.name, matches: '^[ab]$'", Found, "2 values"),
+            ("each: '$.all[*]', query: $.safe.on", NotFound, ":5: `$.all[1]` is a mapping"),
+            ("each: '$.none[*]', query: $.name", NotFound, "`$.none[*]` selects nothing"),
+            ("each: $, query: $.kind", NotFound, ":7: "),
+            ("query: '$.all[*].safe.on'", Found, "`.safe.on` is absent from 1 of 2 elements"),
+            ("query: $.kind", Found, "`.kind` is absent from 1 of 2"),
+        ],
+    );
+}
+
+#[test]
+fn what_would_take_too_much_memory_is_unmeasured_and_names_the_limit() {
+    let project = Project::new();
+    let copies = |name: &str| format!("*{name}, ").repeat(150);
+    let aliases = format!(
+        "a: &a {{k: v}}\nb: &b [{}]\nc: &c [{}]\nd: [{}]\n",
+        copies("a"),
+        copies("b"),
+        copies("c")
+    );
+    project
+        .write("deep.json", r#"{"a":"#.repeat(100) + "1" + &"}".repeat(100))
+        .write("a.yml", aliases);
+    project.write("wide.json", format!("[{}1]", "1,".repeat(5000)));
+    project.write("wide.toml", format!("a = [{}]", "1,".repeat(600_000)));
+    let rows = [
+        ("deep.json", "$..*..*..*..*..*..*.b"),
+        ("deep.json", "$[?@..*..*..*..*..*..*.b]"),
+        ("deep.json", &format!("${}", r#"["a","a","a"]"#.repeat(30))),
+        ("wide.json", "$[?$[?$[?@ == 2]]]"),
+        ("a.yml", "$.d"),
+        ("wide.toml", "$.a"),
+    ];
+    let probe = |(path, query)| format!("{{type: value, path: {path}, query: '{query}'}}");
+    project.answers(rows.map(|row| (probe(row), Unknown, "limit of")));
+    project.answers([(probe(("deep.json", "$..a..a.a")), Found, "")]);
+}
