@@ -37,7 +37,7 @@ fn reach(mark: usize) -> bool {
         let is_off = fs::read_to_string(OFF).ok() == Some(format!("{}", mark));
         STATES[mark - FIRST].store(if is_off { SWITCHED_OFF } else { ON }, Ordering::Relaxed);
         let log = fs::OpenOptions::new().append(true).open(REACHED);
-        drop(log.and_then(|mut log| log.write_all(format!("{}\n", mark).as_bytes())));
+        let _unnoted = log.and_then(|mut log| log.write_all(format!("{}\n", mark).as_bytes()));
     }
     state(mark) == SWITCHED_OFF
 }
