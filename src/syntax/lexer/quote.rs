@@ -23,7 +23,7 @@ pub(super) struct Quote<'q> {
     nests: bool,
     /// Whether, in a longer run of quotes, the last ones close it.
     is_greedy: bool,
-    /// What starts code inside it. Each ends with a bracket, whose partner ends the code.
+    /// What starts code inside it. Each has a `(` or a `{`, whose partner ends the code.
     holes: &'static [&'static str],
     /// What only looks like a hole or a closer.
     plain: &'static [&'static str],
@@ -82,7 +82,7 @@ impl<'q> Quote<'q> {
                 continue;
             } else if let Some(hole) = self.holes.iter().find(|hole| lexer.sees(hole)) {
                 lexer.advance(hole.len());
-                lexer.code_until(lexer.behind())?;
+                lexer.code_until(if hole.contains('(') { b'(' } else { b'{' })?;
             } else if Some(byte) == self.escape {
                 lexer.advance(2);
             } else if byte == close && lexer.eat(self.close) {

@@ -20,7 +20,7 @@ static LANGUAGES: &[Language] = &[
     (&TYPESCRIPT, "ts mts cts", "ts-node tsx deno bun typescript"),
     (&GO, "go", "go"),
     (&JAVA, "java", "java"),
-    (&C, "c h cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc cu cuh ino", "c c++"),
+    (&C, "c h cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc cu cuh ino mm", "c c++"),
     (&CSHARP, "cs csx", "c# csharp"),
     (&RUBY, "rb rake gemspec ru podspec gemfile rakefile vagrantfile podfile", "ruby"),
     (&SHELL, "sh bash zsh ksh bats bashrc bash_profile zshrc envrc", "sh bash dash ash zsh ksh"),
@@ -95,6 +95,7 @@ fn of_whole_name(path: &Path, name: &str, ending: &str) -> Option<&'static Gramm
         "cmakelists" => &CMAKE,
         "dockerfile" | "containerfile" => &DOCKERFILE,
         "makefile" => &MAKE,
+        "go" if matches!(ending, "mod" | "work") => &GO,
         "env" if name.starts_with(".env.") => &DOTENV,
         "profile" if name == ".profile" => &SHELL,
         _ if matches!(ending, "txt" | "in") && (names_requirements || is_in_requirements) => {

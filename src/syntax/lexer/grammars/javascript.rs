@@ -24,6 +24,7 @@ pub(crate) static JSX: Grammar = Grammar::new(&[
     TEMPLATE,
     Custom("/", pattern),
     Line("<!--"),
+    Custom("</", stray_end_tag),
     Custom("<", |lexer| {
         require(lexer.behind() != b'<' && expects_value(lexer, BEFORE_A_VALUE))?;
         element(lexer)
@@ -87,7 +88,9 @@ fn element(lexer: &mut Lexer<'_>) -> Option<()> {
     }
     lexer.expect(">")?;
     loop {
-        lexer.take_while(|byte| !b"<>{}".contains(&byte));
+        let text = lexer.take_while(|byte| !b"<{}".contains(&byte));
+        // As in the type `<T>(x: T) => T`.
+        require(!(text.starts_with(b"(") && text.windows(4).any(|it| it == b") =>")))?;
         if lexer.eat("{") {
             lexer.code_until(b'{')?;
         } else if lexer.eat("</") {
@@ -103,6 +106,15 @@ fn element(lexer: &mut Lexer<'_>) -> Option<()> {
             lexer.attempt(element)?;
         }
     }
+}
+
+/// An end tag in code means that the text of its element was taken for code too.
+fn stray_end_tag(lexer: &mut Lexer<'_>) -> Option<()> {
+    lexer.advance(2);
+    lexer.take_while(is_name);
+    lexer.expect(">")?;
+    lexer.lose_way();
+    Some(())
 }
 
 fn attributes(lexer: &mut Lexer<'_>) -> Option<()> {

@@ -8,7 +8,7 @@ pub(crate) static PHP: Grammar = Grammar::new(&[
     Custom("#", line_comment),
     Custom("//", line_comment),
     Block("/*", "*/"),
-    Text(DOUBLE.multiline()),
+    Text(DOUBLE.multiline().holes(&["{$"])),
     Text(SINGLE.multiline()),
     Text(BACKTICK.multiline()),
     Custom("<<<", |lexer| lexer.insist(here_document)),

@@ -2,6 +2,7 @@
 
 use super::*;
 
+const HEADERS: &str = "def class async if elif else for while try except finally with";
 const PREFIXES: &str = "r u b br rb f fr rf t tr rt";
 
 pub(crate) static PYTHON: Grammar = Grammar::new(&[
@@ -77,8 +78,8 @@ fn starts_statement(lexer: &Lexer<'_>, start: usize) -> bool {
         [before @ .., b':'] if lexer.state.brackets == 0 => {
             let line = lexer.run_before(before.len(), |byte| byte != b'\n').trim_ascii_start();
             let first = line.split(|byte| !is_word(*byte)).next().unwrap_or_default();
-            line.starts_with(b")")
-                || is_among(first, "def class async if elif else for while try except finally with")
+            let is_header = line.starts_with(b")") || is_among(first, HEADERS);
+            is_header && memchr::memmem::find(line, b"lambda").is_none()
         }
         _ => false,
     }

@@ -37,9 +37,9 @@ pub(crate) static POWERSHELL: Grammar = Grammar::new(&[
 fn starts_word(lexer: &Lexer<'_>) -> bool {
     match &lexer.text[..lexer.at] {
         [.., b'\\', b' '] => false,
-        // zsh's `(#i)` is a flag of a glob.
-        [.., b'('] => lexer.sees("# "),
-        [.., last] => last.is_ascii_whitespace() || b";&)".contains(last),
+        // Not in `$(page)#anchor`, nor in zsh's flag `(#i)`.
+        [.., b'(' | b')' | b'|'] => lexer.sees("# "),
+        [.., last] => last.is_ascii_whitespace() || b";&".contains(last),
         [] => true,
     }
 }
