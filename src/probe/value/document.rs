@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::{json, toml, yaml};
 use crate::base::path::RootPath;
 use crate::base::text::{one_line, quoted};
+use crate::git;
 use crate::os::read_text;
 use crate::search::{Location, Tree};
 
@@ -89,6 +90,9 @@ impl DataFile {
         }
         let text =
             read_text(&file).map_err(|error| format!("{name} could not be read: {error}"))?;
+        if git::is_lfs_pointer(&text) {
+            return Err(format!("{name}: {}", git::LFS_POINTER));
+        }
         let documents = parse(path.as_path(), &text).map_err(|why| format!("{name} {why}"))?;
         Ok(Self { path: path.clone(), text, documents })
     }

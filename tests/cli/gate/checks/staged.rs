@@ -24,6 +24,16 @@ fn what_is_not_staged_is_no_evidence() {
 }
 
 #[test]
+fn an_empty_folder_is_not_staged() {
+    let project = Project::new();
+    project.rubric(&[item("a", "{type: file, path: migrations}", "")]).commit();
+    project.shell("mkdir migrations").exits(0);
+    project.blocks(&["--staged"]);
+    project.write("migrations/.keep", "").git(&["add", "-A"]);
+    project.passes(&["--staged"]);
+}
+
+#[test]
 fn it_runs_in_place_only_when_the_working_tree_equals_the_index() {
     let project = Project::with(&[(".gitignore", "ran\n"), ("src/tool", "")]);
     project.rubric(&[item("a", &command("touch ran"), "")]).commit();
