@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::notebook::{self, Notebook};
 use super::{Location, Reach};
 use crate::base::{encoding::Decoded, generated};
-use crate::syntax::{self, Language, Outline, Split, Syntax};
+use crate::syntax::{self, Language, Outline, Split, Statements, Syntax};
 use crate::{git, os};
 
 /// As for git, a file is binary if this much of its start holds a NUL.
@@ -16,6 +16,7 @@ pub(super) const UNCERTAIN_ENCODING: &str = "its encoding is not certain; save i
 const REPORT: &str = "a generated report";
 
 pub(crate) struct SourceFile {
+    pub(crate) root: PathBuf,
     pub(crate) path: PathBuf,
     /// Of a notebook, the text of its cells.
     pub(crate) text: String,
@@ -27,6 +28,7 @@ pub(crate) struct SourceFile {
     lines: Vec<usize>,
     split: OnceCell<Split>,
     outline: OnceCell<Result<Outline, String>>,
+    pub(crate) statements: Statements,
 }
 
 /// How much of what a file says is certain to have been read rightly.
@@ -72,8 +74,10 @@ impl SourceFile {
             }
             () => None,
         };
-        let (path, (lines, split, outline)) = (path.to_owned(), Default::default());
-        let file = Self { path, text, syntax, legibility, aside, lines, split, outline };
+        let (root, path) = (root.to_owned(), path.to_owned());
+        let (lines, split, outline, statements) = Default::default();
+        let file =
+            Self { root, path, text, syntax, legibility, aside, lines, split, outline, statements };
         Ok(if notebook::is_named_so(&file.path) { file.into_cells() } else { file })
     }
 
@@ -114,7 +118,6 @@ impl SourceFile {
     }
 
     /// Whether this byte is sure to be no code.
-    #[allow(dead_code)]
     pub(crate) fn is_comment(&self, offset: usize) -> bool {
         self.split().is_comment(offset)
     }

@@ -10,20 +10,30 @@
 //! | `@filler` | a statement that does nothing, or stands for work not done |
 //! | `@maybe_filler` | a filler if it says "not implemented" or the like |
 //! | `@works` | a body that is no stub even if it is empty |
-//! | `@import`, `@call` | uses of a name |
 //! | `@ambient` | code that only declares |
-//! | `@disabled`, `@enabled` | code that is never compiled, and its `#else` |
+//! | `@source` | what a name is copied from under that same name, as in `run = lib.run` |
+//!
+//! The other captures are [`Marks`].
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::mem::take;
-use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::ops::{ControlFlow, Range};
+use std::sync::LazyLock;
 
 use regex::Regex;
-use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{
+    Node, Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator, Tree,
+};
 
-use super::{Language, name};
+use super::marks::Marks;
+use super::name;
+use super::parse::STEPS_PER_REPORT;
+use super::role::{Enclosure, ROLES, Role};
+
+/// Each step of a query costs as much as there are matches under way, as in deeply nested code.
+const MOST_MATCHES_UNDER_WAY: u32 = 1000;
+const MOST_STEPS: usize = 10_000_000;
 
 static NOT_IMPLEMENTED: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
     Regex::new(concat!(
@@ -34,92 +44,15 @@ static NOT_IMPLEMENTED: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(||
     ))
 });
 
-/// What introduces a name. When none counts, `symbol` reports the earliest in this list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    Function,
-    Type,
-    Constant,
-    /// A constant, unless it is in a function.
-    Binding,
-    Variable,
-    Module,
-    /// A macro is given the name, and may define it.
-    MacroArgument,
-    Stub,
-    Disabled,
-    Declaration,
-    Local,
-    Import,
-}
-
-impl Role {
-    pub(crate) fn describe(self) -> &'static str {
-        match self {
-            Self::Function => "a function",
-            Self::Type => "a type",
-            Self::Constant | Self::Binding => "a constant",
-            Self::Variable => "a variable",
-            Self::Module => "a module",
-            Self::MacroArgument => "an argument of a macro",
-            Self::Stub => "a stub",
-            Self::Disabled => "code that is switched off",
-            Self::Declaration => "a bare declaration",
-            Self::Local => "a local variable",
-            Self::Import => "an import",
-        }
-    }
-}
-
-/// What the names inside a construct are to it.
-#[derive(Clone, Copy)]
-pub(super) enum Enclosure {
-    Nothing,
-    Members,
-    Locals,
-    UnnamedLocals,
-}
-
-const ROLES: &[(&str, Role, Enclosure)] = &[
-    ("function", Role::Function, Enclosure::Locals),
-    ("type", Role::Type, Enclosure::Members),
-    ("module", Role::Module, Enclosure::Members),
-    ("constant", Role::Constant, Enclosure::Nothing),
-    ("binding", Role::Binding, Enclosure::Nothing),
-    ("variable", Role::Variable, Enclosure::Nothing),
-    ("local", Role::Local, Enclosure::Nothing),
-    ("stub", Role::Stub, Enclosure::Nothing),
-    ("declaration", Role::Declaration, Enclosure::Nothing),
-    ("imported", Role::Import, Enclosure::Nothing),
-    ("macro", Role::MacroArgument, Enclosure::Nothing),
-];
-
-/// A query that is compiled when the first file needs it.
-pub(super) struct LazyQuery {
-    sources: &'static [&'static str],
-    compiled: OnceLock<Result<Query, String>>,
-}
-
-impl LazyQuery {
-    pub(super) const fn new(sources: &'static [&'static str]) -> Self {
-        Self { sources, compiled: OnceLock::new() }
-    }
-
-    pub(super) fn compiled(&self, language: &Language) -> Result<&Query, String> {
-        let compile = || {
-            Query::new(&language.grammar.into(), &self.sources.concat())
-                .map_err(|error| format!("the query for {} is faulty: {error}", language.name))
-        };
-        self.compiled.get_or_init(compile).as_ref().map_err(Clone::clone)
-    }
-}
-
 /// A piece of source that introduces a name, or that holds others which do.
 pub(super) struct Construct {
     pub(super) range: Range<usize>,
     pub(super) name: Vec<String>,
     /// Where the name is.
     pub(super) offset: usize,
+    /// Where the last part of the name is.
+    pub(super) own_name: Range<usize>,
+    pub(super) source: Option<Range<usize>>,
     pub(super) role: Option<Role>,
     pub(super) encloses: Enclosure,
     pub(super) body: Option<Range<usize>>,
@@ -130,8 +63,7 @@ pub(super) struct Captures {
     /// In the order of the file, each before those inside it.
     pub(super) constructs: Vec<Construct>,
     pub(super) package: Vec<String>,
-    pub(super) imports: Vec<Range<usize>>,
-    pub(super) calls: Vec<Range<usize>>,
+    pub(super) marks: Marks,
 }
 
 /// What is known only once every match has been seen. Nodes go by their ids.
@@ -143,8 +75,7 @@ struct Pending<'t> {
     blocks: HashSet<usize>,
     fillers: HashSet<usize>,
     working: HashSet<usize>,
-    /// Every name in one of these ranges gets that role.
-    overridden: Vec<(Range<usize>, Role)>,
+    ambient: Vec<Range<usize>>,
 }
 
 impl Captures {
@@ -152,7 +83,15 @@ impl Captures {
         let not_implemented = NOT_IMPLEMENTED.as_ref().map_err(ToString::to_string)?;
         let (mut found, mut pending) = (Self::default(), Pending::default());
         let mut cursor = QueryCursor::new();
-        let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
+        cursor.set_match_limit(MOST_MATCHES_UNDER_WAY);
+        let mut steps = 0;
+        let mut count_steps = |_: &QueryCursorState| {
+            steps += STEPS_PER_REPORT;
+            if steps > MOST_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let options = QueryCursorOptions::new().progress_callback(&mut count_steps);
+        let mut matches =
+            cursor.matches_with_options(query, tree.root_node(), text.as_bytes(), options);
         while let Some(matched) = matches.next() {
             let captures = || {
                 let names = query.capture_names();
@@ -161,26 +100,25 @@ impl Captures {
             let get = |wanted| captures().find(|(name, _)| *name == wanted).map(|(_, node)| node);
             let source = |node: Node<'_>| text.get(node.byte_range()).unwrap_or_default();
             let build = |node: Node<'_>, role, encloses| {
-                let own = get("name").map(innermost_declarator);
+                let own = get("name").map(|name| innermost_declarator(name).0);
                 let parts = get("owner").into_iter().chain(own).map(source).flat_map(name::parts);
+                let name: Vec<String> = parts.collect();
                 let offset = own.unwrap_or(node).start_byte();
-                let (range, body) = (node.byte_range(), get("body").map(|it| it.byte_range()));
-                Construct { range, name: parts.collect(), offset, role, encloses, body }
+                let own_name = own.zip(name.last()).map_or(0..0, |(own, last)| {
+                    offset + source(own).rfind(last).unwrap_or(0)..own.end_byte()
+                });
+                let [body, source] = ["body", "source"].map(|it| Some(get(it)?.byte_range()));
+                let range = node.byte_range();
+                Construct { range, name, offset, own_name, source, role, encloses, body }
             };
             for (capture, node) in captures() {
                 match capture {
                     "package" => found.package = name::parts(source(node)),
-                    "import" => found.imports.push(node.byte_range()),
-                    "call" => found.calls.push(node.byte_range()),
                     "block" => drop(pending.blocks.insert(node.id())),
                     "works" => drop(pending.working.insert(node.id())),
                     "maybe_filler" if !not_implemented.is_match(source(node)) => {}
                     "filler" | "maybe_filler" => drop(pending.fillers.insert(node.id())),
-                    "ambient" => pending.overridden.push((node.byte_range(), Role::Declaration)),
-                    "disabled" => {
-                        let end = get("enabled").map_or(node.end_byte(), |it| it.start_byte());
-                        pending.overridden.push((node.start_byte()..end, Role::Disabled));
-                    }
+                    "ambient" => pending.ambient.push(node.byte_range()),
                     "closure" => found.constructs.push(build(node, None, Enclosure::UnnamedLocals)),
                     "scope" => {
                         pending.scopes.insert(node.id(), build(node, None, Enclosure::Members));
@@ -189,18 +127,23 @@ impl Captures {
                         let unnamed = build(node, None, Enclosure::Members);
                         pending.scopes.entry(node.id()).or_insert(unnamed);
                     }
-                    _ => {
-                        if let Some((_, role, encloses)) = ROLES.iter().find(|it| it.0 == capture) {
+                    "object" if innermost_declarator(node).1 => {
+                        let prototype = build(node, Some(Role::Declaration), Enclosure::Nothing);
+                        pending.propose(matched.pattern_index, prototype, None);
+                    }
+                    _ => match ROLES.iter().find(|it| it.0 == capture) {
+                        Some((_, role, encloses)) => {
                             let construct = build(node, Some(*role), *encloses);
                             pending.propose(matched.pattern_index, construct, get("body"));
                         }
-                    }
+                        None => found.marks.add(capture, node, &get, text),
+                    },
                 }
             }
         }
         drop(matches);
-        if cursor.did_exceed_match_limit() {
-            return Err("it is too intricate to search for definitions".to_owned());
+        if steps > MOST_STEPS || cursor.did_exceed_match_limit() {
+            return Err("it is over the limit of intricacy for finding definitions".to_owned());
         }
         found.constructs.extend(pending.finish());
         found.constructs.sort_by_key(|it| (it.range.start, Reverse(it.range.end), it.offset));
@@ -216,8 +159,9 @@ impl<'t> Pending<'t> {
     }
 
     fn finish(mut self) -> Vec<Construct> {
-        for (range, role) in &self.overridden {
-            self.named.range_mut(range.clone()).for_each(|(_, it)| it.1.role = Some(*role));
+        for range in &self.ambient {
+            let within = self.named.range_mut(range.clone());
+            within.for_each(|(_, it)| it.1.role = Some(Role::Declaration));
         }
         let (named, scopes) = (take(&mut self.named), take(&mut self.scopes));
         let mark_stub = |(_, construct, body): (usize, Construct, Option<Node<'_>>)| match body {
@@ -243,13 +187,18 @@ impl<'t> Pending<'t> {
     }
 }
 
-/// In C and C++, the name in `*(*run)(int)` lies under a declarator for each sign.
-fn innermost_declarator(mut node: Node<'_>) -> Node<'_> {
+/// In C and C++, the name in `*(*run)(int)` lies under a declarator for each sign. Gives the name,
+/// and whether the nearest sign makes it a function.
+fn innermost_declarator(mut node: Node<'_>) -> (Node<'_>, bool) {
+    let mut is_function = false;
     while node.kind().ends_with("_declarator") {
+        if !matches!(node.kind(), "parenthesized_declarator" | "attributed_declarator") {
+            is_function = node.kind() == "function_declarator";
+        }
         match node.child_by_field_name("declarator").or_else(|| node.named_child(0)) {
             Some(inner) => node = inner,
             None => break,
         }
     }
-    node
+    (node, is_function)
 }

@@ -1,19 +1,32 @@
 //! What kind of text a file holds, which parts of it are comments, and what it defines.
 
 mod captures;
-mod comments;
+mod conditions;
+mod damage;
 mod languages;
 mod lexer;
+mod marks;
+mod mentions;
 mod name;
+mod obstacles;
 mod outline;
+mod parse;
+mod ranges;
+mod role;
+mod rules;
+mod shortcuts;
+mod statements;
+mod usage;
 
 use std::path::Path;
 
-pub(crate) use captures::Role;
 pub(crate) use languages::Language;
 pub(crate) use lexer::{Doubt, Split, View, is_source};
 pub(crate) use name::parts as name_parts;
 pub(crate) use outline::Outline;
+pub(crate) use role::Role;
+pub(crate) use statements::Statements;
+pub(crate) use usage::Mention;
 
 const PROSE: &[&str] =
     &["md", "markdown", "mdown", "mkd", "mdx", "rst", "rest", "adoc", "asciidoc"];
@@ -51,7 +64,8 @@ impl Syntax {
     pub(crate) fn may_define(self, path: &Path) -> bool {
         match self {
             Self::Parsed(language) => language.definitions.is_some(),
-            Self::Prose | Self::Data => false,
+            Self::Prose => false,
+            Self::Data => path.ends_with("CMakeLists.txt"),
             Self::Other => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
                 let ending = name.rsplit('.').next();

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use tree_sitter::{Node, Tree};
-
-use super::captures::{Captures, Construct, Enclosure, Role};
-use super::{Language, comments, name};
+use super::captures::{Captures, Construct};
+use super::damage::Damage;
+use super::mentions::Mentions;
+use super::role::{Enclosure, Role};
+use super::usage::{Mention, Usage};
+use super::{Language, name};
 
 /// A place where a name is introduced.
 struct Occurrence {
@@ -24,7 +26,6 @@ struct Qualifier {
 }
 
 /// A named function that has a body. The ranges are in bytes.
-#[cfg_attr(not(test), expect(dead_code, reason = "only `Outline::functions` hands it out"))]
 pub(crate) struct Function {
     /// The qualifier that is the last part of its name.
     name: Option<usize>,
@@ -41,17 +42,9 @@ pub(crate) struct Outline {
     occurrences: HashMap<String, Vec<Occurrence>>,
     qualifiers: Vec<Qualifier>,
     functions: Vec<Function>,
-    pub(crate) imports: Vec<Range<usize>>,
-    pub(crate) calls: Vec<Range<usize>>,
+    usage: Usage,
     /// Set when the parser did not understand all of the file.
     pub(crate) damage: Option<Damage>,
-}
-
-/// What is known of a file that has a syntax error.
-pub(crate) struct Damage {
-    pub(crate) first_line: usize,
-    /// A name in one of these is no definition, whatever the parser made of the rest.
-    pub(crate) comments: Vec<Range<usize>>,
 }
 
 /// A construct that the next ones may lie in.
@@ -63,12 +56,17 @@ struct Enclosing {
 
 impl Outline {
     pub(crate) fn new(language: &Language, path: &Path, text: &str) -> Result<Self, String> {
-        let Some(query) = language.definitions else { return Ok(Self::default()) };
-        let query = query.compiled(language)?;
+        let Some(rules) = language.definitions else { return Ok(Self::default()) };
+        let rules = rules.compiled(language)?;
         language.parse(text, |tree| {
-            let Captures { constructs, package, imports, calls } = Captures::of(query, tree, text)?;
-            let damage = Damage::of(language, tree, text);
-            let mut outline = Self { imports, calls, damage, ..Self::default() };
+            let mut captures = Captures::of(&rules.query, tree, text)?;
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+            if (language.is_never_built)(&file_name, text) {
+                captures.marks.never_built.push(0..text.len());
+            }
+            let usage = Usage::of(&mut captures, Mentions::of(&rules.places, tree), text);
+            let mut outline = Self { usage, damage: Damage::of(tree, text), ..Self::default() };
+            let Captures { constructs, package, .. } = captures;
             let module = if language.files_are_modules { name::of_module(path) } else { package };
             let top = outline.nest(None, module);
             outline.add(constructs, top);
@@ -95,8 +93,33 @@ impl Outline {
         occurrences.filter(is_owned).map(|occurrence| (occurrence.role, occurrence.offset))
     }
 
-    /// Each function with the parts of its qualified name, in the order of the file.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing edits or compares bodies yet"))]
+    /// What the word at this offset is known to be.
+    pub(crate) fn mention(&self, offset: usize) -> Mention {
+        self.usage.mention(offset)
+    }
+
+    /// Whether the name at this offset is given a value that may be a function or a type.
+    pub(crate) fn is_computed(&self, offset: usize) -> bool {
+        self.usage.computed.contains(offset)
+    }
+
+    /// Whether the name at this offset lies in an object or a block that may be given to any owner.
+    pub(crate) fn is_unowned(&self, offset: usize) -> bool {
+        self.usage.unowned.contains(offset)
+    }
+
+    /// Whether the name at this offset is that of a Rust test.
+    pub(crate) fn is_test(&self, offset: usize) -> bool {
+        self.usage.tests.contains(offset)
+    }
+
+    /// Whether what a name is depends on statements other than its own.
+    pub(super) fn needs_context(&self) -> bool {
+        self.usage.has_copies
+    }
+
+    /// Each function with the parts of its qualified name, in the order of the file. Rust's tests,
+    /// and what is never built, are left out.
     pub(crate) fn functions(&self) -> impl Iterator<Item = (Vec<&str>, &Function)> {
         self.functions.iter().map(|function| {
             let mut parts: Vec<_> = self.outwards(function.name).collect();
@@ -121,7 +144,7 @@ impl Outline {
     /// The constructs come outermost first.
     fn add(&mut self, constructs: Vec<Construct>, top: Option<usize>) {
         let mut stack: Vec<Enclosing> = Vec::new();
-        for Construct { range, mut name, offset, role, encloses, body } in constructs {
+        for Construct { range, mut name, offset, role, encloses, body, .. } in constructs {
             while stack.last().is_some_and(|around| around.range.end < range.end) {
                 stack.pop();
             }
@@ -129,11 +152,12 @@ impl Outline {
                 stack.last().map_or((top, false), |it| (it.qualifier, it.is_local));
             let own = name.pop().unwrap_or_default();
             let within = self.nest(outer, name);
+            let role = role.map(|role| match role {
+                Role::Binding | Role::Variable if is_local => Role::Local,
+                _ if self.usage.is_never_built(offset) => Role::Disabled,
+                role => role,
+            });
             if let Some(role) = role {
-                let role = match role {
-                    Role::Binding | Role::Variable if is_local => Role::Local,
-                    role => role,
-                };
                 let occurrence = Occurrence { role, offset, within };
                 self.occurrences.entry(own.clone()).or_default().push(occurrence);
             }
@@ -145,29 +169,14 @@ impl Outline {
             };
             // `const a = function b() {}` is one function with two names.
             let body = body.filter(|body| self.functions.last().is_none_or(|it| it.body != *body));
-            if let (Some(body), Some(Role::Function | Role::Stub)) = (body, role) {
+            if let (Some(body), Some(Role::Function | Role::Stub)) = (body, role)
+                && !self.is_test(offset)
+            {
                 let (range, is_stub) = (range.clone(), role == Some(Role::Stub));
                 self.functions.push(Function { name: qualifier, range, body, is_stub });
             }
             stack.push(Enclosing { range, qualifier, is_local });
         }
-    }
-}
-
-impl Damage {
-    fn of(language: &Language, tree: &Tree, text: &str) -> Option<Self> {
-        let mut unseen = Vec::from_iter(Some(tree.root_node()).filter(Node::has_error));
-        let first = loop {
-            let node = unseen.pop()?;
-            let inner: Vec<_> = node.children(&mut node.walk()).filter(Node::has_error).collect();
-            // An `extern "C" {` that one `#ifdef` opens and another closes hides nothing.
-            if inner.is_empty() && node.kind() != "#endif" || node.is_error() {
-                break node;
-            }
-            unseen.extend(inner.into_iter().rev());
-        };
-        let comments = comments::comments(language, tree, text);
-        Some(Self { first_line: first.start_position().row + 1, comments })
     }
 }
 

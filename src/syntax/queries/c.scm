@@ -1,5 +1,9 @@
 ; C, and what C++ shares with it.
 
+; The grammar takes `struct EXPORT_MACRO name {` for a function.
+(function_definition
+  type: [(struct_specifier !body) (union_specifier !body)]
+  declarator: (identifier) @name) @type
 (function_definition declarator: (_) @name body: (_) @body) @function
 (preproc_function_def name: (_) @name value: (_) @body) @function
 (preproc_function_def name: (_) @name) @declaration
@@ -14,13 +18,26 @@
 ((declaration (type_qualifier) @_qualifier declarator: (init_declarator) @name @binding)
   (#match? @_qualifier "^const(expr)?$"))
 (declaration declarator: (init_declarator) @name @variable)
-(declaration declarator: (_) @name @declaration)
+((declaration (storage_class_specifier) @_storage declarator: (_) @name @declaration)
+  (#eq? @_storage "extern"))
+(compound_statement (declaration declarator: (_) @name @declaration))
+; `static MACRO(name);` and `struct EXPORT_MACRO name;`
+(declaration declarator: (parenthesized_declarator) @name @declaration @unclear.outside)
+((declaration type: (_ name: (type_identifier) @_tag !body) declarator: (identifier) @name @declaration @unclear.outside)
+  (#match? @_tag "^[A-Z_0-9]+$"))
+(declaration declarator: (_) @name @object)
+(field_declaration declarator: (_) @name @declaration)
 (struct_specifier name: (_) @name !body) @declaration
-((preproc_if condition: (number_literal) @_never alternative: (_)? @enabled) @disabled
-  (#eq? @_never "0"))
+[(preproc_if) (preproc_elif)] @branch
+
+; Outside functions, what looks like a call is a macro, which may define its arguments.
+(expression_statement (call_expression arguments: (_) @unclear.outside))
+(function_definition declarator: (parenthesized_declarator) @unclear.outside)
+((function_declarator declarator: (_) @_macro parameters: (_) @unclear.outside)
+  (#match? @_macro "^_*[A-Z][A-Z0-9]*(_\\w+)?$"))
+((declaration type: (enum_specifier !body) @_enum) @unclear.outside (#match? @_enum "^enum (class|struct) "))
 
 (preproc_include) @import
-(call_expression function: [(identifier) @call (field_expression field: (_) @call)])
 
 (compound_statement) @block
 ((preproc_arg) @filler (#match? @filler "^\\s*(\\(*\\(void\\) ?0\\)*|do \\{ ?\\} while ?\\(0\\))\\s*$"))

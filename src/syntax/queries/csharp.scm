@@ -30,10 +30,12 @@
   (#eq? @_modifier "abstract"))
 (property_declaration name: (_) @name) @variable
 (lambda_expression) @closure
-((preproc_if condition: (_) @_never alternative: (_)? @enabled) @disabled (#eq? @_never "false"))
+(variable_declarator name: (_) @computed (lambda_expression))
+; The grammar reads the first branch of an `#if` as if it stood alone, and skips the others.
+[(preproc_if) (preproc_else) (preproc_endif)] @directive
+[(preproc_else) (preproc_invalid)] @unclear
 
 (using_directive) @import
-(invocation_expression function: [(identifier) @call (member_access_expression name: (_) @call)])
 
 [(block) (arrow_expression_clause) (accessor_list)] @block
 ((accessor_declaration) @filler

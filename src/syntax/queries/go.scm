@@ -14,9 +14,9 @@
 (method_elem name: (_) @name) @declaration
 (field_declaration name: (_) @name) @declaration
 (func_literal) @closure
+(var_spec name: (_) @computed value: (expression_list (_) @value))
 
 (import_declaration) @import
-(call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
 
 [(block) (statement_list)] @block
 ((return_statement) @filler (#eq? @filler "return"))

@@ -16,12 +16,11 @@
 (variable_declarator name: (_) @name) @declaration
 (method_declaration name: (_) @name) @declaration
 (annotation_type_element_declaration name: (_) @name) @declaration
+(variable_declarator name: (_) @computed value: [(lambda_expression) (method_reference)])
 (object_creation_expression (class_body) @anonymous)
 [(lambda_expression) (static_initializer)] @closure
 
 (import_declaration) @import
-(method_invocation name: (_) @call)
-(object_creation_expression type: (type_identifier) @call)
 
 [(block) (constructor_body)] @block
 ((return_statement) @filler (#eq? @filler "return;"))

@@ -4,3 +4,5 @@
 (field_definition property: (_) @name !value) @declaration
 (field_definition "static" property: (_) @name) @constant
 (field_definition property: (_) @name) @variable
+(field_definition property: (_) @computed value: (_) @value)
+(formal_parameters (identifier) @name @local)

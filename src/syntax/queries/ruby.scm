@@ -14,9 +14,19 @@
   (#match? @_maker "^((Struct|Class)\\.new|Data\\.define)\\b"))
 (assignment left: [(constant) (scope_resolution)] @name) @constant
 (assignment left: (identifier) @name) @local
+(assignment left: (constant) @computed right: (_) @value)
+[(do_block) (block)] @unowned
 
 ((call method: (identifier) @_loader) @import (#any-of? @_loader "require" "require_relative"))
-(call method: (_) @call)
+
+; Outside a method, a call such as `has_many :orders` may define what it is given.
+(call arguments: (argument_list [(simple_symbol) (delimited_symbol) (string) (pair) (array) (splat_argument)] @unclear.outside))
+((call method: (identifier) @_maker arguments: (_) @unclear)
+  (#match? @_maker "^(define_\\w+|alias_method|attr_\\w+|const_set|\\w*eval|send)$"))
+((call receiver: (_) @unclear block: (_) @_body)
+  (#match? @_body "define_\\w*method|const_set|_eval"))
+((heredoc_content) @unclear (#match? @unclear "(?m)^\\s*(def|class|module) "))
+(assignment left: (left_assignment_list (constant) @unclear))
 
 (body_statement) @block
 [(nil) (empty_statement)] @filler

@@ -19,16 +19,18 @@
 (field_declaration name: (_) @name) @declaration
 (impl_item type: (_) @name) @scope
 
-; What a macro makes of its arguments is out of sight.
-(token_tree ["fn" "struct" "enum" "union" "trait" "type" "const" "static" "mod"] . (identifier) @name @macro)
-((token_tree (identifier) @_ref . (identifier) @name @macro) (#eq? @_ref "ref"))
-(source_file (macro_invocation (token_tree (identifier) @name @macro)))
-(source_file (expression_statement (macro_invocation (token_tree (identifier) @name @macro))))
-(declaration_list (macro_invocation (token_tree (identifier) @name @macro)))
+; A macro's arguments are unclear anyway, outside functions.
+(token_tree ["fn" "struct" "enum" "union" "trait" "type" "const" "static" "mod"] . (identifier) @unclear)
+(token_tree ["." "::"] . (identifier) @known)
+(token_repetition ["." "::"] . (identifier) @known)
+((token_tree (string_literal) @known) (#match? @known " "))
+((attribute (identifier) @_builtin) @known
+  (#any-of? @_builtin "derive" "cfg" "cfg_attr" "allow" "expect" "warn" "deny" "forbid" "doc" "repr" "inline" "deprecated"))
+([(attribute_item (attribute) @gate) (inner_attribute_item (attribute) @gate)] @attribute
+  (#match? @gate "^cfg *\\("))
+((attribute_item (attribute) @_test) @test (#match? @_test "^(\\w+::)*(test|rstest|test_case|bench)\\b"))
 
 [(use_declaration) (extern_crate_declaration)] @import
-(call_expression
-  function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
 
 [(block) (unsafe_block) (async_block) (expression_statement) (return_expression)] @block
 [(unit_expression) (empty_statement) (attribute_item) (inner_attribute_item)] @filler

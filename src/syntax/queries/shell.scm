@@ -4,7 +4,15 @@
 (variable_assignment name: (variable_name) @name) @binding
 (declaration_command (variable_name) @name) @declaration
 
-(command_name) @call
+; Within a function too, a variable is global unless it is declared local.
+(variable_assignment name: (variable_name) @assigned)
+(for_statement variable: (_) @assigned)
+(declaration_command ["local" "declare" "typeset"] [(variable_name) @declared (variable_assignment name: (_) @declared)])
+(expansion (variable_name) @assigned ["=" ":="])
+((command name: (_) @_maker) @unclear
+  (#any-of? @_maker "alias" "eval" "read" "readarray" "mapfile" "getopts" "let"))
+((command) @unclear (#match? @unclear "^printf +-v"))
+((declaration_command) @unclear (#match? @unclear "^(declare|typeset) +-\\w*g"))
 
 [(compound_statement) (subshell)] @block
 ((command) @filler (#match? @filler "^(:( [^$`]*)?|true|false|(return|exit)( \\d+)?)$"))

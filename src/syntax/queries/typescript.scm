@@ -23,6 +23,10 @@
 (abstract_method_signature name: (_) @name) @declaration
 (property_signature name: (_) @name) @declaration
 (ambient_declaration) @ambient
+(public_field_definition name: (_) @computed value: (_) @value)
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @declaration
+(formal_parameters (_ pattern: (identifier) @name @local))
+(import_alias) @import
 
 ; `constructor(private queue: Queue) {}` stores its argument.
 (method_definition

@@ -6,6 +6,7 @@ use super::sorts;
 fn python() {
     let text = r#"
 from lib import retry
+import lib
 LIMIT: int = 20
 LOW, HIGH = 1, 2
 promised: int
@@ -305,7 +306,7 @@ fn c_and_what_cpp_shares_with_it() {
                 ("a variable", "count"),
                 ("a stub", "unused later"),
                 ("a bare declaration", "promised outside opaque handle"),
-                ("switched off", "dead"),
+                ("never built", "dead"),
                 ("an import", "retry"),
                 ("a call", "compute"),
                 ("a local variable", "local"),

@@ -1,6 +1,8 @@
 //! The `symbol` probe.
 
+mod doubt;
 mod languages;
+mod never_built;
 
 use crate::support::Answer::{Found, NotFound, Unknown};
 use crate::support::{Project, has, item};

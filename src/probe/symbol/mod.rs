@@ -1,6 +1,7 @@
 //! The `symbol` probe.
 
-use std::ops::Range;
+mod look;
+mod test_module;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,11 +12,9 @@ use crate::base::path::RootPath;
 use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
-use crate::syntax::{self, Outline, Role, Syntax};
+use crate::syntax::{self, Role};
 use crate::yaml::{Checked, Faults, Keys, Located, Node, keywords};
-
-const CALL: &str = "a call";
-const MENTION: &str = "a mention";
+use look::{CALL, MENTION};
 
 /// Found when a real definition of the name exists: no import, call, bare declaration or stub.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -110,8 +109,13 @@ impl Search for Symbol {
         self.name.is_ascii()
     }
 
-    fn inspect(&self, file: &SourceFile, _: Reach) -> Sighting {
-        self.look(file).unwrap_or_else(Sighting::Doubt)
+    fn inspect(&self, file: &SourceFile, reach: Reach) -> Sighting {
+        let definition = self.look_for_definition(file, reach);
+        definition.unwrap_or_else(|| self.look_closely(file, reach).unwrap_or_else(Sighting::Doubt))
+    }
+
+    fn glance(&self, file: &SourceFile, reach: Reach) -> Option<Sighting> {
+        self.look_for_definition(file, reach)
     }
 
     fn distance(&self, what: &str) -> usize {
@@ -120,88 +124,6 @@ impl Search for Symbol {
             CALL => 2,
             _ => usize::from(what == Role::Import.describe()),
         }
-    }
-}
-
-impl Symbol {
-    fn look(&self, file: &SourceFile) -> Result<Sighting, String> {
-        if !file.syntax.may_define(&file.path) {
-            return Ok(Sighting::Miss);
-        }
-        let Some(first) = self.word.find(&file.text)? else { return Ok(Sighting::Miss) };
-        let word = quoted(self.word.as_str());
-        let Syntax::Parsed(language) = file.syntax else {
-            return Err(format!(
-                "{word} occurs on line {}, but there is no parser for this file; `exclude` it, or use `grep`",
-                file.locate(first).line
-            ));
-        };
-        let outline = file.outline(language)?;
-        if let Some((_, at)) = outline.named(&self.parts).find(|(role, _)| self.accepts(*role)) {
-            return Ok(Sighting::Hit(file.locate(at)));
-        }
-        if let Some(damage) = &outline.damage
-            && self.occurs_outside(&damage.comments, &file.text)?
-        {
-            let (name, line) = (language.name, damage.first_line);
-            return Err(format!(
-                "{word} occurs, but the {name} parser did not understand line {line}"
-            ));
-        }
-        // A macro may also give it any owner.
-        let mut namesakes = outline.named(self.unqualified());
-        if let Some((_, at)) = namesakes.find(|(role, _)| *role == Role::MacroArgument) {
-            let line = file.locate(at).line;
-            return Err(format!("a macro on line {line} may define {word}; use `grep`"));
-        }
-        let (what, at) = match outline.named(&self.parts).min() {
-            Some((role, at)) => (role.describe(), at),
-            None => self.nearest(outline, &file.text).unwrap_or((MENTION, first)),
-        };
-        Ok(Sighting::Near(file.locate(at), what.to_owned()))
-    }
-
-    fn unqualified(&self) -> &[String] {
-        &self.parts[self.parts.len().saturating_sub(1)..]
-    }
-
-    fn accepts(&self, role: Role) -> bool {
-        let category = match role {
-            Role::Function => Some(Category::Function),
-            Role::Type => Some(Category::Type),
-            Role::Constant | Role::Binding => Some(Category::Constant),
-            Role::Variable | Role::Module => None,
-            _ => return false,
-        };
-        self.kind.is_none() || self.kind == category
-    }
-
-    /// The comments are in order.
-    fn occurs_outside(&self, comments: &[Range<usize>], text: &str) -> Result<bool, String> {
-        let mut from = 0;
-        while let Some(found) = self.word.find_from(text, from)? {
-            let next = comments.partition_point(|comment| comment.end <= found.start);
-            match comments.get(next).filter(|comment| comment.contains(&found.start)) {
-                Some(comment) => from = comment.end,
-                None => return Ok(true),
-            }
-        }
-        Ok(false)
-    }
-
-    /// The most telling use of the name, in a file that does not introduce it.
-    fn nearest(&self, outline: &Outline, text: &str) -> Option<(&'static str, usize)> {
-        let among = |uses: &[Range<usize>]| {
-            uses.iter().find_map(|range| {
-                let source =
-                    text.get(range.clone()).filter(|it| it.contains(self.word.as_str()))?;
-                Some(range.start + self.word.find(source).ok()??)
-            })
-        };
-        let namesake = outline.named(self.unqualified()).find(|(role, _)| self.accepts(*role));
-        (namesake.map(|(_, at)| ("a definition that belongs to something else", at)))
-            .or_else(|| Some((Role::Import.describe(), among(&outline.imports)?)))
-            .or_else(|| Some((CALL, among(&outline.calls)?)))
     }
 }
 
