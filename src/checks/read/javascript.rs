@@ -134,10 +134,7 @@ fn declares_tests(reader: &Reader<'_>, function: &str) -> bool {
 
 /// Reads a loop or a condition. If it holds tests, the rest of it is setup for those alone.
 fn group<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
-    let holds_a_test = |node: Node<'t>| {
-        let mut calls = descendants(node).filter_map(|it| Call::of(reader, it));
-        calls.any(|call| call.is_test() || call.is_suite())
-    };
+    let holds_a_test = |node: Node<'t>| holds_a_test(reader, node);
     if statement.is_error() || !holds_a_test(statement) {
         return reader.add_other(statement, place);
     }
@@ -147,8 +144,35 @@ fn group<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
         return reader.add_titled(ANY_TEXT, place, &Shape::of(statement));
     };
     let inside = place.inside(statement, None);
-    reader.add(Role::Setup, "", &inside, &Shape::of(statement).without([block]));
+    let header = descendants(statement).take_while(|node| *node != block);
+    let tables = header.filter(|it| it.kind() == "array" && is_looped_over(reader, *it)).collect();
+    reader.add(
+        Role::Setup,
+        "",
+        &inside,
+        &Shape { tables, ..Shape::of(statement).without([block]) },
+    );
     read(reader, block, &inside);
+}
+
+fn holds_a_test<'t>(reader: &Reader<'t>, node: Node<'t>) -> bool {
+    let mut calls = descendants(node).filter_map(|it| Call::of(reader, it));
+    calls.any(|call| call.is_test() || call.is_suite())
+}
+
+/// Whether tests are declared for each element of this list.
+fn is_looped_over<'t>(reader: &Reader<'t>, list: Node<'t>) -> bool {
+    let Some(around) = list.parent() else { return false };
+    let declarer = match around.kind() {
+        "for_in_statement" => Some(around),
+        "member_expression" if reader.field(around, "property") == "forEach" => around.parent(),
+        "arguments" => around.parent().filter(|call| {
+            Call::of(reader, *call)
+                .is_some_and(|it| it.names.iter().any(|it| is_among(it, "each for")))
+        }),
+        _ => None,
+    };
+    declarer.is_some_and(|declarer| holds_a_test(reader, declarer))
 }
 
 /// Reads a declaration, and says whether the statement was one.
@@ -199,10 +223,15 @@ fn variable<'t>(reader: &mut Reader<'t>, declarator: Node<'t>, place: &Place) {
         };
         return reader.import(imports, declarator, place);
     }
-    let shape = match value {
+    let list = value.map(|it| if it.kind() == "as_expression" { parts(it)[0] } else { it });
+    let list = list.filter(|it| {
+        it.kind() == "array" && reader.is_only_used(pattern, |it| is_looped_over(reader, it))
+    });
+    let mut shape = match value {
         Some(value) if pattern.kind() == "identifier" => Shape::of(value),
         _ => Shape::of(declarator),
     };
+    shape.tables.extend(list);
     // A mock takes effect whether or not its name is used.
     let call = value.and_then(|value| Call::of(reader, value));
     let is_mock = call.is_some_and(|call| call.names.iter().any(|it| is_among(it, "spyOn method")));

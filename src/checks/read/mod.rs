@@ -154,6 +154,17 @@ impl<'t> Reader<'t> {
         node.child_by_field_name(field).map_or("", |child| self.written(child))
     }
 
+    /// Whether a variable is used, and only in this way, in the block that declares it.
+    fn is_only_used(&self, variable: Node<'t>, is_the_way: impl Fn(Node<'t>) -> bool) -> bool {
+        let mut around = std::iter::successors(variable.parent(), Node::parent);
+        let block = around.find(|it| is_among(it.kind(), "module block program statement_block"));
+        let is_use = |it: &Node<'t>| {
+            *it != variable && it.child_count() == 0 && self.written(*it) == self.written(variable)
+        };
+        let uses: Vec<Node<'t>> = block.into_iter().flat_map(descendants).filter(is_use).collect();
+        !uses.is_empty() && uses.into_iter().all(is_the_way)
+    }
+
     fn tokenize(&self, shape: &Shape<'t>) -> Tokenizer<'t> {
         let mut tokenizer = Tokenizer::new(self.text, Some(self.module.dialect));
         tokenizer.skipped = shape.skipped.iter().chain(&shape.tables).map(Node::id).collect();

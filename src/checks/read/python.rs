@@ -26,8 +26,10 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, block: Node<'t>, place: &Place) 
             "if_statement" if never_holds(reader.field(inner, "condition")) => {}
             _ => match names_bound_by(reader, statement) {
                 Some(names) => {
+                    let tables = cases(reader, inner).into_iter().collect();
+                    let shape = Shape { tables, ..Shape::of(statement) };
                     for name in names {
-                        let unit = reader.add(role_of(&name), &name, place, &Shape::of(statement));
+                        let unit = reader.add(role_of(&name), &name, place, &shape);
                         ask_for_named_fixtures(&mut unit.tokens);
                     }
                 }
@@ -44,6 +46,17 @@ fn definition(statement: Node<'_>) -> Node<'_> {
         _ => statement.child_by_field_name("definition"),
     }
     .unwrap_or(statement)
+}
+
+/// The list in an assignment, if it is only ever given to `parametrize`.
+fn cases<'t>(reader: &Reader<'t>, assignment: Node<'t>) -> Option<Node<'t>> {
+    let list =
+        assignment.child_by_field_name("right").filter(|it| is_among(it.kind(), "list tuple"))?;
+    let is_given = |name: Node<'t>| {
+        let call = name.parent().and_then(|arguments| arguments.parent());
+        call.is_some_and(|call| reader.field(call, "function").ends_with("parametrize"))
+    };
+    reader.is_only_used(assignment.child_by_field_name("left")?, is_given).then_some(list)
 }
 
 fn never_holds(condition: &str) -> bool {
