@@ -165,8 +165,9 @@ impl Findings {
 }
 
 fn some_of(names: &[String]) -> String {
-    let shown = names.iter().take(MOST_NAMES).map(|name| quoted(name));
-    let rest = names.len().saturating_sub(MOST_NAMES);
-    let rest = (rest > 0).then(|| format!("any of {rest} more"));
-    shown.chain(rest).collect::<Vec<_>>().join(" or ")
+    let shown: Vec<String> = names.iter().take(MOST_NAMES).map(|name| quoted(name)).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(" or "),
+        rest => format!("{} (or {rest} more)", shown.join(" or ")),
+    }
 }

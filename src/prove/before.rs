@@ -1,12 +1,12 @@
 //! `prove --before`: runs today's checks on the code of an earlier revision.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::scripts::Checks;
+use super::checks::Checks;
 use super::{Proof, Trial};
 use crate::audit::Subject;
 use crate::base::text::quoted;
@@ -22,6 +22,8 @@ use crate::verdict::Verdict;
 const NO_CHECK: [Cause; 4] =
     [Cause::LeftTheCopy, Cause::NoSuchTest, Cause::NotRun, Cause::NotStarted];
 
+const WITH_CHECKS: &str = ", with today's tests and scripts";
+
 pub(super) fn trials(
     subject: &Subject,
     items: &[Arc<Item>],
@@ -30,58 +32,75 @@ pub(super) fn trials(
 ) -> Result<Vec<Trial>> {
     let project = &subject.project;
     let commit = Repository::open(&project.root)?.commit(revision)?;
-    let protected = Protected::now(project, &subject.rubric)?;
     let claims: Vec<_> = items.iter().filter(|item| item.expect.is_claim()).cloned().collect();
     let today = Scratch::new(&project.root, Origin::WorkingTree)?;
     let now = subject.on(project.in_copy(&today)).measure(&claims, settings);
-
+    drop(today);
     let earlier = Scratch::new(&project.root, Origin::Commit(commit))?;
-    let there = subject.on(project.in_copy(&earlier));
-    earlier.overlay(|file| protected.holds(file))?;
-    // A claim that is only read may be about the very tests that the others need.
-    let (running, reading): (Vec<_>, Vec<_>) =
-        claims.into_iter().partition(|it| it.probe.executes());
-    let mut then = there.measure(&reading, settings);
-    let checks: Vec<_> = running.iter().map(|it| Checks::of(&it.probe, &project.root)).collect();
-    let all = Checks::joined(&project.root, &checks);
-    earlier.overlay(|file| all.holds(file))?;
-    let is_new = |file: &&Path| !earlier.place_of(file).exists();
-    let new_files: HashMap<&str, Option<&Path>> = running
-        .iter()
-        .map(|it| &*it.id)
-        .zip(checks.iter().map(|it| it.unclear().find(is_new)))
-        .collect();
-    then.extend(there.measure(&running, settings));
+    let then = measure_earlier(subject, &claims, &earlier, settings)?;
 
-    let (now, then) = (by_id(&now), by_id(&then));
-    let when = format!("at {revision}");
-    let trial = |item: &Arc<Item>| {
-        if !item.expect.is_claim() {
-            return Ok(Trial::untried(item, "a gap is no claim to prove"));
-        }
-        let (now, then) =
-            now.get(&*item.id).zip(then.get(&*item.id)).context("it was not observed")?;
-        let new_file = new_files.get(&*item.id).copied().flatten();
-        Ok(if !now.outcome().is_green() {
-            Trial::of(now, Proof::Inconclusive, "today")
-        } else if then.outcome().is_green() {
-            Trial::of(then, Proof::Survived, &when)
-        } else if then.observation().causes().iter().any(|cause| NO_CHECK.contains(cause)) {
-            Trial::of(then, Proof::Inconclusive, &when)
-        } else if let Some(file) = new_file {
-            let name = quoted(&project.name_of(file));
-            let why = format!(
-                "its command names {name}, which is not there {when}; \
-                 if that is part of the check, list it under `protect`"
-            );
-            Trial::new(item, Proof::Inconclusive, why)
-        } else {
-            Trial::of(then, Proof::Proven, &when)
-        })
+    let now: HashMap<&str, &Verdict> = now.iter().map(|verdict| (verdict.id(), verdict)).collect();
+    let trial = |item: &Arc<Item>| match now.get(&*item.id).zip(then.get(&item.id)) {
+        Some((now, _)) if !now.outcome().is_green() => Trial::of(now, Proof::Inconclusive, "today"),
+        Some((_, then)) => then.trial(revision),
+        None => Trial::untried(item, "a gap is no claim to prove"),
     };
-    items.iter().map(trial).collect()
+    Ok(items.iter().map(trial).collect())
 }
 
-fn by_id(verdicts: &[Verdict]) -> HashMap<&str, &Verdict> {
-    verdicts.iter().map(|verdict| (verdict.id(), verdict)).collect()
+/// What a claim was on the revision's code.
+struct Earlier {
+    verdict: Verdict,
+    /// A file that its command names, that may be part of the check, and that was not there.
+    absent: Option<String>,
+}
+
+/// By id.
+fn measure_earlier(
+    subject: &Subject,
+    claims: &[Arc<Item>],
+    copy: &Scratch,
+    settings: &Settings,
+) -> Result<HashMap<String, Earlier>> {
+    let project = &subject.project;
+    let there = subject.on(project.in_copy(copy));
+    let protected = Protected::now(project, &subject.rubric)?;
+    copy.overlay(|file| protected.holds(file))?;
+    // A claim that is only read may be about the very tests that the others need.
+    let (run, read): (Vec<_>, Vec<_>) = claims.iter().cloned().partition(|it| it.probe.executes());
+    let read = there.measure_plainly(&read, settings).into_iter().map(|verdict| (verdict, None));
+
+    let mut checks = Checks::new(&project.root);
+    let unclear: Vec<_> = run.iter().map(|item| checks.add(&item.probe)).collect();
+    copy.overlay(|file| checks.hold(file))?;
+    let absent = |files: Vec<PathBuf>| {
+        files.iter().find(|it| !copy.place_of(it).exists()).map(|it| project.name_of(it))
+    };
+    let absent: Vec<_> = unclear.into_iter().map(absent).collect();
+    let run = there.measure_plainly(&run, settings).into_iter().zip(absent);
+    let by_id =
+        |(verdict, absent): (Verdict, _)| (verdict.id().into(), Earlier { verdict, absent });
+    Ok(read.chain(run).map(by_id).collect())
+}
+
+impl Earlier {
+    fn trial(&self, revision: &str) -> Trial {
+        let Self { verdict, absent } = self;
+        let when = format!("at {revision}");
+        if verdict.outcome().is_green() {
+            let checks = if verdict.item().probe.executes() { WITH_CHECKS } else { "" };
+            Trial::of(verdict, Proof::Survived, &(when + checks))
+        } else if verdict.observation().causes().iter().any(|cause| NO_CHECK.contains(cause)) {
+            Trial::of(verdict, Proof::Inconclusive, &when)
+        } else if let Some(file) = absent {
+            let why = format!(
+                "its command names {}, which is not there {when}; \
+                 if that is part of the check, list it under `protect`",
+                quoted(file)
+            );
+            Trial::new(verdict.item(), Proof::Inconclusive, why)
+        } else {
+            Trial::of(verdict, Proof::Proven, &when)
+        }
+    }
 }

@@ -2,9 +2,10 @@
 
 mod auto;
 mod before;
+mod checks;
+mod command_line;
 mod counterexample;
 mod damage;
-mod scripts;
 mod trial;
 
 use std::cell::OnceCell;

@@ -86,3 +86,37 @@ fn git_in_the_copy_sees_the_edit_and_nothing_else() {
         assert_eq!(proofs(&project, 0), ["proven"; 2], "{setting}");
     }
 }
+
+/// The counterexample is tried in a copy, and `through` makes its own from that.
+#[test]
+#[ignore = "needs Python: run scripts/test"]
+fn a_path_into_the_users_tree_leads_into_a_copy_of_a_copy() {
+    let project = Project::with(&[("code/app.py", "def limit():\n    return 1\n")]);
+    let code = project.path("code");
+    let project = project.using("cpython").env("PYTHONPATH", code);
+    let run = "[python3, -c, 'import app; assert app.limit() == 1']";
+    let probe = format!("{{type: command, run: {run}, through: limit}}");
+    let edit = "counterexample: {file: code/app.py, replace: '1', with: '2'}";
+    project.rubric(&[item("both", &probe, edit), item("through", &probe, "")]);
+    assert_eq!(proofs(&project, 0), ["proven"; 2]);
+}
+
+/// The build outlives what its script wrote into the tree, and must not be taken for complete.
+#[test]
+fn a_build_script_that_writes_into_the_tree_runs_again() {
+    let build = r#"fn main() {
+        std::fs::write("made", "").unwrap();
+        println!("cargo::rerun-if-changed=build.rs");
+    }"#;
+    let project = Project::with(&[
+        (
+            "Cargo.toml",
+            "[package]\nname = 'app'\nversion = '0.1.0'\nedition = '2021'\n[workspace]\n",
+        ),
+        ("build.rs", build),
+        ("src/lib.rs", "#[test]\nfn made() { std::fs::read(\"made\").unwrap(); }\n"),
+    ]);
+    let harmless = "counterexample: {file: src/lib.rs, append: '// a remark'}";
+    project.rubric(&[item("a", "{type: cargo-test, node: made}", harmless)]);
+    assert_eq!(proofs(&project, 1), ["survived"]);
+}
