@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::compare::{Matcher, Mismatch};
-use super::material::file_name;
+use super::material::{file_name, holds_tests};
 use super::module::Code;
 use super::restore::{Kind, Restoration};
 use super::tokens::Token;
 use super::{Checks, scripts, select};
 use crate::base::text::quoted;
-use crate::probe::{Aim, Probe};
+use crate::probe::Probe;
 
 /// One thing that is not as it was.
 #[derive(Clone)]
@@ -38,7 +38,7 @@ impl Checks {
     pub(crate) fn compare(&self, old: &Probe, new: &Probe) -> Likeness {
         let mut matcher = Matcher::new(&self.base, &self.today);
         let mut likeness = Likeness { is_traced: true, ..Likeness::default() };
-        let node = |leaf: &Probe| Aim::of(leaf).node;
+        let node = |leaf: &Probe| leaf.test_node().map(str::to_owned);
         let is_in =
             |leaf: &Probe, probe: &Probe| probe.leaves().iter().any(|it| node(it) == node(leaf));
         for leaf in old.leaves() {
@@ -94,9 +94,14 @@ impl Checks {
     /// What an approval of a probe's changed checks is bound to: the differences that were found
     /// and all that could hide more of them, or else every file that could sway the probe.
     pub(crate) fn at_stake(&self, probe: &Probe, likeness: &Likeness) -> Vec<Difference> {
-        let is_known = !likeness.differences.is_empty() && likeness.is_traced;
-        let matters =
-            |it: &&Restoration| !is_known || !matches!(it.kind, Kind::Source(_) | Kind::Added);
+        let is_explained = !likeness.differences.is_empty();
+        let matters = |it: &&Restoration| match it.kind {
+            Kind::Source(_) if is_explained => {
+                !likeness.is_traced && (it.bytes.is_some() || !holds_tests(&it.file))
+            }
+            Kind::Added => !is_explained,
+            _ => true,
+        };
         let files = self.restorations_for(probe).filter(matters).map(Restoration::difference);
         likeness.differences.iter().cloned().chain(files).collect()
     }
@@ -179,7 +184,7 @@ impl Checks {
 
     /// Of a JUnit class in another language, only lines are compared, and it may gain some.
     fn in_class(&self, leaf: &Probe) -> Option<Difference> {
-        let node = Aim::of(leaf).node.filter(|_| matches!(leaf, Probe::Junit(_)))?;
+        let node = leaf.test_node().filter(|_| matches!(leaf, Probe::Junit(_)))?;
         let class = node.rsplit_once("::")?.0.rsplit(['.', '\\']).next()?.split('$').next()?;
         let holds_it = |it: &&Restoration| it.file.file_stem().is_some_and(|stem| stem == class);
         self.restorations

@@ -26,11 +26,15 @@ pub(super) fn is_for_tests(file: &Path) -> bool {
     let (stem, marks) = name.split_once('.').unwrap_or((&name, ""));
     // A folder called `spec` holds specifications as often as it holds tests.
     let is_script = is_among(marks.rsplit('.').next().unwrap_or_default(), "js mjs cjs ts rb py");
-    let is_test_folder = |name: &str| is_among(name, FOLDERS) || is_script && name == "spec";
-    folder_of(file).iter().any(|folder| is_test_folder(&folder.to_string_lossy().to_lowercase()))
+    is_test_folder(folder_of(file))
+        || is_script && file.iter().any(|folder| folder == "spec")
         || holds_tests(file)
         || is_among(stem, STEMS) && !is_among(marks, "yml yaml md")
         || marks.split('.').any(|mark| is_among(mark, MARKS))
+}
+
+pub(super) fn is_test_folder(folder: &Path) -> bool {
+    folder.iter().any(|name| is_among(&name.to_string_lossy().to_lowercase(), FOLDERS))
 }
 
 /// Whether its runner would collect tests from a file of this name.

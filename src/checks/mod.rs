@@ -104,15 +104,17 @@ impl Checks {
         }
     }
 
-    /// Whether the base is known not to have the test that a probe names.
-    pub(crate) fn base_lacks_a_test_of(&self, probe: &Probe) -> bool {
-        let is_lacking = |leaf: &Probe| match self.base.place_named_by(leaf) {
-            // What is on disk and not among today's files is ignored, so the base may have had it.
-            None => !leaf.named_paths().iter().any(|it| self.is_ignored(it.as_path())),
-            Some(_) => false,
+    /// Whether the base is known not to have a test that a probe names. A test whose file is there
+    /// counts as lacking only if its runner also `found_none`.
+    pub(crate) fn base_lacks_a_test_of(&self, probe: &Probe, found_none: bool) -> bool {
+        let is_lacking = |leaf: &&Probe| {
+            let paths = leaf.named_paths();
+            let has_no_file = !paths.is_empty() && self.base.place_named_by(leaf).is_none();
+            // The base may have had a file that git ignores.
+            has_no_file && !paths.iter().any(|it| self.is_ignored(it.as_path()))
+                || found_none && self.base.tests(leaf, false).is_empty()
         };
-        let in_files = |leaf: &&Probe| select::dialect(leaf).is_some_and(|it| it != Dialect::Rust);
-        probe.leaves().into_iter().filter(in_files).any(is_lacking)
+        probe.leaves().iter().filter(|leaf| select::dialect(leaf).is_some()).any(is_lacking)
     }
 
     /// Whether a path is on disk, and no part of the project.
@@ -131,7 +133,9 @@ impl Checks {
             })
         };
         let files = self.base.files.union(&self.today.files);
-        files.filter(|file| !material::is_for_tests(file)).filter_map(difference).collect()
+        // A manifest among the tests is a fixture.
+        let is_fixture = |file: &Path| manifests::is_manifest(file) && material::is_for_tests(file);
+        files.filter(|file| !is_fixture(file)).filter_map(difference).collect()
     }
 
     /// The files of the base that are gone, or say something else today, among the chosen ones.

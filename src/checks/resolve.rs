@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::material::folder_of;
+use super::material::{folder_of, is_for_tests};
 use super::module::{Code, EVERY_NAME, Import, Module, Role, Unit, WHOLE_FILE};
 use super::read::Dialect;
 use super::tokens::{Token, is_among};
@@ -89,9 +89,7 @@ impl Version {
             Dialect::Rust if is_type => {
                 let near = self.under(folder_of(&owner.file));
                 let near = near.filter(|it| Dialect::of(it) == Some(Dialect::Rust));
-                near.filter(|it| **it == owner.file || super::material::is_for_tests(it))
-                    .cloned()
-                    .collect()
+                near.filter(|it| **it == owner.file || is_for_tests(it)).cloned().collect()
             }
             _ => vec![owner.file.clone()],
         };

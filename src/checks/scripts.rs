@@ -11,6 +11,7 @@ use super::read::Dialect;
 use super::tokens::is_among;
 use super::version::Version;
 use crate::base::path::RootPath;
+use crate::base::text::quoted;
 use crate::probe::{Aim, CommandLine, Probe};
 
 const INTERPRETERS: &str =
@@ -35,7 +36,7 @@ impl Script {
         match self {
             Self::File(file) => file.display().to_string(),
             Self::OfPackage(file, name) | Self::Rule(file, name) => {
-                format!("{} in {}", crate::base::text::quoted(name), file.display())
+                format!("{} in {}", quoted(name), file.display())
             }
         }
     }
@@ -113,10 +114,8 @@ pub(super) fn named_tests(version: &Version, leaf: &Probe) -> Vec<(PathBuf, Opti
     let named = |word: &String| {
         let (path, name) = word.split_once("::").map_or((&**word, None), |it| (it.0, Some(it.1)));
         let path = path_of(path, &aim).filter(|path| version.under(path).next().is_some())?;
-        material::is_for_tests(&path.join("_"))
-            .then_some(())
-            .or(material::is_for_tests(&path).then_some(()))?;
-        Some((path, name.map(Into::into)))
+        let is_for_tests = material::is_for_tests(&path) || material::is_test_folder(&path);
+        is_for_tests.then(|| (path, name.map(Into::into)))
     };
     steps
         .iter()

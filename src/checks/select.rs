@@ -31,7 +31,7 @@ impl Version {
     /// With `or_made`, also those whose titles are made as they run, and could fit.
     pub(super) fn tests(&self, leaf: &Probe, or_made: bool) -> Vec<Code> {
         let aim = Aim::of(leaf);
-        let node = aim.node.as_deref().unwrap_or_default();
+        let node = leaf.test_node().unwrap_or_default();
         let name = node.split_once("::").map(|(_, name)| name.trim());
         let in_files = |files: Vec<PathBuf>, name: Option<&str>| {
             choose(self.candidates(&files), name, or_made)
@@ -102,8 +102,7 @@ impl Version {
             let package = self.nearest(file, "Cargo.toml").unwrap_or(Path::new(""));
             let path = file.strip_prefix(package).unwrap_or(file).with_extension("");
             let mut path: Vec<String> = path.iter().map(|it| it.to_string_lossy().into()).collect();
-            let may_hold = path.iter().any(|it| it == last)
-                || self.text(file).is_some_and(|it| it.contains(last));
+            let may_hold = path.iter().any(|it| it == last) || self.mentions(file, last);
             let is_target =
                 aim.target.as_ref().is_none_or(|target| path[0] == "src" || path.contains(target));
             if !may_hold
@@ -136,7 +135,7 @@ impl Version {
             None => false,
         };
         let word = name.rsplit([' ', '/']).next().unwrap_or(name);
-        let holds = |file: &&PathBuf| self.text(file).is_some_and(|text| text.contains(word));
+        let holds = |file: &&PathBuf| self.mentions(file, word);
         let files: Vec<PathBuf> =
             self.files.iter().filter(may_hold).filter(holds).cloned().collect();
         let mut tests = self.tests_in(&files);
@@ -180,9 +179,8 @@ fn matches(title: &str, name: &str) -> bool {
     let Some((first, rest)) = title.split_once(ANY_TEXT) else { return title == name };
     let (middle, last) = rest.rsplit_once(ANY_TEXT).unwrap_or(("", rest));
     let between = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
-    let after = |text: Option<&'_ str>, part| Some(text?.split_once(part)?.1.to_owned());
-    middle
-        .split(ANY_TEXT)
-        .fold(between.map(str::to_owned), |text, part| after(text.as_deref(), part))
-        .is_some()
+    let left = |text| {
+        middle.split(ANY_TEXT).try_fold(text, |text: &str, part| Some(text.split_once(part)?.1))
+    };
+    between.and_then(left).is_some()
 }

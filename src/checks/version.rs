@@ -27,6 +27,7 @@ pub(super) struct Version {
     pub(super) probed: BTreeSet<PathBuf>,
     /// The files that belong to the tests because a probe or a runner's configuration says so.
     pub(super) named: BTreeSet<PathBuf>,
+    texts: RefCell<HashMap<PathBuf, String>>,
     modules: RefCell<HashMap<PathBuf, Option<Rc<Module>>>>,
     /// The files that an import stands for, by the importing file and the module as written.
     pub(super) located: RefCell<HashMap<(PathBuf, String), Vec<PathBuf>>>,
@@ -38,13 +39,14 @@ pub(super) struct Version {
 
 impl Version {
     fn new(root: &Path, revision: Option<Rc<Revision>>, files: BTreeSet<PathBuf>) -> Self {
-        let (probed, named, modules, located, setups, fault) = Default::default();
+        let (probed, named, texts, modules, located, setups, fault) = Default::default();
         Self {
             root: root.to_owned(),
             revision,
             files,
             probed,
             named,
+            texts,
             modules,
             located,
             setups,
@@ -72,6 +74,7 @@ impl Version {
             files.extend(is_file.then(|| path.to_owned()));
             let is_foreign = |mark: &&str| root.join(path).join(mark).exists();
             matches!(entry, Entry::Folder)
+                && !root.join(path).is_symlink()
                 && !is_installed(path)
                 && ![".git", "pyvenv.cfg", "CACHEDIR.TAG"].iter().any(is_foreign)
         });
@@ -122,6 +125,15 @@ impl Version {
 
     pub(super) fn text(&self, file: &Path) -> Option<String> {
         self.bytes(file).map(decode)
+    }
+
+    /// Whether a file holds a word. It keeps the text, since each probe asks about many files.
+    pub(super) fn mentions(&self, file: &Path, word: &str) -> bool {
+        let mut texts = self.texts.borrow_mut();
+        texts
+            .entry(file.to_owned())
+            .or_insert_with(|| self.text(file).unwrap_or_default())
+            .contains(word)
     }
 
     pub(super) fn is_executable(&self, file: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! What a red item means, given what the same item was at the base.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use serde_json::json;
 
 use super::reading::{bound_to, summarize, terms};
 use super::{Baseline, Change, ChangeKind};
+use crate::checks::Difference;
 use crate::probe::{Cause, Probe, Settings};
 use crate::records::approval::Softening;
 use crate::rubric::Item;
@@ -25,6 +27,7 @@ impl Baseline<'_> {
         let today: HashMap<&str, &Verdict> = now.iter().map(|it| (it.id(), it)).collect();
         let pairs = then.iter().filter_map(|then| Some((then, *today.get(then.id())?)));
         let mut regressions = Vec::new();
+        let dependencies = LazyCell::new(|| self.checks.changed_dependencies());
         for (then, now) in pairs.filter(|(_, now)| !now.outcome().is_green()) {
             if self.has_regressed(then, now) {
                 regressions.push(Change::between(ChangeKind::Regressed, then, now));
@@ -33,10 +36,10 @@ impl Baseline<'_> {
             {
                 let summary = Change::between(ChangeKind::Softened, then, now).summary;
                 softenings.push(Softening::new(now.id(), summary, "measured", blindness(now)));
-            } else if self.since.is_base() && settings.execute {
+            } else if self.since.is_base() && settings.execute && self.needs_vouching(then) {
                 let is_unfinished =
                     now.item().feature.as_ref().is_some_and(|it| unfinished.contains(it));
-                softenings.extend(self.doubt(then, now, is_unfinished));
+                softenings.extend(doubt(then, now, is_unfinished, &dependencies));
             }
         }
         softenings.extend(self.with_the_bases_tests(&today, settings)?);
@@ -65,31 +68,36 @@ impl Baseline<'_> {
             && !item.probe.leaves().iter().any(|leaf| matches!(leaf, Probe::Todo(_)))
     }
 
-    /// The softening of a red item that executes, if the base cannot vouch that it was red.
-    fn doubt(&self, then: &Verdict, now: &Verdict, is_unfinished: bool) -> Option<Softening> {
+    /// Whether a red item executes, and had something to execute at the base.
+    fn needs_vouching(&self, then: &Verdict) -> bool {
         let (item, causes) = (then.item(), then.observation().causes());
-        if !item.probe.executes()
-            || !self.was_asked(item)
-            || self.checks.base_lacks_a_test_of(&item.probe)
-        {
-            return None;
-        }
-        let is = format!("it is {} ({})", now.outcome().as_str(), now.details().summary);
-        let has_no_test = !causes.is_empty() && causes.iter().all(|it| *it == Cause::NoSuchTest);
-        // The test of a feature that is not written yet does not import, or does not build.
-        let awaits_code =
-            is_unfinished && (causes.contains(&Cause::NotBuilt) || now.outcome() == then.outcome());
-        if then.outcome().status() == Status::Unmeasured && !has_no_test && !awaits_code {
-            let summary =
-                format!("{is}, and may have been green, since the base could not be measured");
-            return Some(Softening::new(now.id(), summary, blindness(then), terms(now.item())));
-        }
-        let changed = self.checks.changed_dependencies();
-        let files = summarize(&changed);
-        let summary =
-            format!("{is}, and may have been green before the dependencies changed in {files}");
-        (!changed.is_empty() && !has_no_test).then(|| bound_to(now.id(), summary, &changed))
+        let found_none = !causes.is_empty() && causes.iter().all(|it| *it == Cause::NoSuchTest);
+        item.probe.executes()
+            && self.was_asked(item)
+            && !self.checks.base_lacks_a_test_of(&item.probe, found_none)
     }
+}
+
+/// The softening of a red item that executes, if the base cannot vouch that it was red.
+fn doubt(
+    then: &Verdict,
+    now: &Verdict,
+    is_unfinished: bool,
+    dependencies: &[Difference],
+) -> Option<Softening> {
+    let is = format!("it is {} ({})", now.outcome().as_str(), now.details().summary);
+    // The test of a feature that is not written yet does not import, or does not build.
+    let is_unbuilt = then.observation().causes().contains(&Cause::NotBuilt);
+    let awaits_code = is_unfinished && (is_unbuilt || now.outcome() == then.outcome());
+    if then.outcome().status() == Status::Unmeasured && !awaits_code {
+        let summary =
+            format!("{is}, and may have been green, since the base could not be measured");
+        return Some(Softening::new(now.id(), summary, blindness(then), terms(now.item())));
+    }
+    let files = summarize(dependencies);
+    let summary =
+        format!("{is}, and may have been green before the dependencies changed in {files}");
+    (!dependencies.is_empty()).then(|| bound_to(now.id(), summary, dependencies))
 }
 
 /// An item that could not be measured, and why.

@@ -4,10 +4,9 @@ use serde::Deserialize;
 
 use super::{Probe, Shape};
 
-/// The keys that choose what runs. Each type of probe has only some of them.
+/// The keys that choose what runs, besides `node` and `run`. Each type of probe has only some of them.
 #[derive(Default, Deserialize)]
 pub(crate) struct Aim {
-    pub(crate) node: Option<String>,
     pub(crate) cwd: Option<String>,
     pub(crate) package: Option<String>,
     pub(crate) target: Option<String>,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tree_sitter::Node;
 
-use super::{Place, Reader, Shape, children, descendants, literal, parts};
+use super::{Piece, Place, Reader, children, descendants, literal, parts};
 use crate::checks::module::{EVERY_NAME, Import, Role};
 
 pub(super) fn read<'t>(reader: &mut Reader<'t>, file: Node<'t>, place: &Place) {
@@ -22,7 +22,7 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, file: Node<'t>, place: &Place) {
                 let owner =
                     receiver.flat_map(descendants).find(|it| it.kind() == "type_identifier");
                 let owner = owner.map_or("", |owner| reader.written(owner));
-                reader.add(Role::Member, owner, place, &Shape::of(declaration));
+                reader.add(Role::Member, owner, place, &Piece::of(declaration));
             }
             "type_declaration" | "var_declaration" | "const_declaration" => {
                 values(reader, declaration, place);
@@ -44,8 +44,8 @@ fn function<'t>(reader: &mut Reader<'t>, function: Node<'t>, place: &Place) {
         _ if ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start)) => Role::Test,
         _ => Role::Definition,
     };
-    let shape = Shape { keeps_comments: name.starts_with("Example"), ..Shape::of(function) };
-    reader.add(role, name, place, &shape.without(function.child_by_field_name("name")));
+    let piece = Piece { keeps_comments: name.starts_with("Example"), ..Piece::of(function) };
+    reader.add(role, name, place, &piece.without(function.child_by_field_name("name")));
 }
 
 fn values<'t>(reader: &mut Reader<'t>, declaration: Node<'t>, place: &Place) {
@@ -60,7 +60,7 @@ fn values<'t>(reader: &mut Reader<'t>, declaration: Node<'t>, place: &Place) {
             // With a type, `var _` only asks the compiler a question.
             let runs = reader.written(name) == "_" && spec.child_by_field_name("type").is_none();
             let role = if runs { Role::Setup } else { Role::Definition };
-            reader.add(role, reader.written(name), place, &Shape::of(whole).without([name]));
+            reader.add(role, reader.written(name), place, &Piece::of(whole).without([name]));
         }
     }
 }

@@ -2,19 +2,21 @@
 
 mod go;
 mod javascript;
+mod nodes;
 mod python;
 mod rust;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use tree_sitter::Node;
+
+pub(super) use nodes::{children, literal, parts};
 
 use super::module::{ANY_TEXT, Import, Inlay, Module, Role, Unit, WHOLE_FILE};
 use super::tokens::{Token, Tokenizer, is_among};
 use crate::syntax::Syntax;
+use nodes::descendants;
 
 /// Suites that are nested deeper are compared whole.
 const MOST_NESTING: usize = 64;
@@ -126,7 +128,7 @@ impl Place {
 
 /// The nodes that make up a unit.
 #[derive(Clone, Default)]
-struct Shape<'t> {
+struct Piece<'t> {
     nodes: Vec<Node<'t>>,
     skipped: Vec<Node<'t>>,
     /// Lists among the nodes whose elements are the cases of a test.
@@ -134,7 +136,7 @@ struct Shape<'t> {
     keeps_comments: bool,
 }
 
-impl<'t> Shape<'t> {
+impl<'t> Piece<'t> {
     fn of(node: Node<'t>) -> Self {
         Self { nodes: vec![node], ..Self::default() }
     }
@@ -165,24 +167,24 @@ impl<'t> Reader<'t> {
         !uses.is_empty() && uses.into_iter().all(is_the_way)
     }
 
-    fn tokenize(&self, shape: &Shape<'t>) -> Tokenizer<'t> {
+    fn tokenize(&self, piece: &Piece<'t>) -> Tokenizer<'t> {
         let mut tokenizer = Tokenizer::new(self.text, Some(self.module.dialect));
-        tokenizer.skipped = shape.skipped.iter().chain(&shape.tables).map(Node::id).collect();
-        tokenizer.keeps_comments = shape.keeps_comments;
-        shape.nodes.iter().for_each(|node| tokenizer.read(*node));
+        tokenizer.skipped = piece.skipped.iter().chain(&piece.tables).map(Node::id).collect();
+        tokenizer.keeps_comments = piece.keeps_comments;
+        piece.nodes.iter().for_each(|node| tokenizer.read(*node));
         tokenizer
     }
 
-    fn add(&mut self, role: Role, name: &str, place: &Place, shape: &Shape<'t>) -> &mut Unit {
-        let start = shape.nodes.first().map_or(0, Node::start_byte);
-        let end = shape.nodes.last().map_or(0, Node::end_byte);
-        let Tokenizer { tokens, imports, .. } = self.tokenize(shape);
+    fn add(&mut self, role: Role, name: &str, place: &Place, piece: &Piece<'t>) -> &mut Unit {
+        let start = piece.nodes.first().map_or(0, Node::start_byte);
+        let end = piece.nodes.last().map_or(0, Node::end_byte);
+        let Tokenizer { tokens, imports, .. } = self.tokenize(piece);
         let own_imports = imports.into_iter().map(|it| Import { scope: start..end, start, ..it });
         self.module.imports.extend(own_imports);
         let mut rows = Vec::new();
-        for (number, table) in shape.tables.iter().enumerate() {
+        for (number, table) in piece.tables.iter().enumerate() {
             for row in parts(*table) {
-                let tokens = self.tokenize(&Shape::of(row)).tokens;
+                let tokens = self.tokenize(&Piece::of(row)).tokens;
                 rows.push([vec![Token::Word(number.to_string())], tokens].concat());
             }
         }
@@ -194,16 +196,16 @@ impl<'t> Reader<'t> {
     }
 
     /// Adds a test that has a title, and no name that code could use.
-    fn add_titled(&mut self, title: &str, place: &Place, shape: &Shape<'t>) {
-        self.add(Role::Test, title, place, shape).name.clear();
+    fn add_titled(&mut self, title: &str, place: &Place, piece: &Piece<'t>) {
+        self.add(Role::Test, title, place, piece).name.clear();
     }
 
     /// Adds what is none of the things that a reader knows. If it is damaged, it may hold tests.
     fn add_other(&mut self, node: Node<'t>, place: &Place) {
         if node.is_error() {
-            self.add_titled(ANY_TEXT, place, &Shape::of(node));
+            self.add_titled(ANY_TEXT, place, &Piece::of(node));
         }
-        self.add(Role::Setup, "", place, &Shape::of(node));
+        self.add(Role::Setup, "", place, &Piece::of(node));
     }
 
     fn import(&mut self, imports: impl IntoIterator<Item = Import>, node: Node<'_>, place: &Place) {
@@ -211,66 +213,11 @@ impl<'t> Reader<'t> {
         self.module.imports.extend(imports.into_iter().map(placed));
     }
 
-    fn add_inlay(&mut self, block: &[String], shape: &Shape<'t>) {
-        let Some((first, last)) = shape.nodes.first().zip(shape.nodes.last()) else { return };
-        let Tokenizer { mut tokens, imports, .. } = self.tokenize(shape);
+    fn add_inlay(&mut self, block: &[String], piece: &Piece<'t>) {
+        let Some((first, last)) = piece.nodes.first().zip(piece.nodes.last()) else { return };
+        let Tokenizer { mut tokens, imports, .. } = self.tokenize(piece);
         tokens.extend(imports.into_iter().map(|import| Token::Word(import.module)));
         let range = first.start_byte()..last.end_byte();
         self.module.inlays.push(Inlay { block: block.to_vec(), range, tokens });
     }
-}
-
-/// Every child, with the name of its field.
-pub(super) fn children(node: Node<'_>) -> Vec<(Option<&str>, Node<'_>)> {
-    let (mut cursor, mut children) = (node.walk(), Vec::new());
-    let mut has_more = cursor.goto_first_child();
-    while has_more {
-        children.push((cursor.field_name(), cursor.node()));
-        has_more = cursor.goto_next_sibling();
-    }
-    children
-}
-
-/// The named children, less the comments.
-pub(super) fn parts(node: Node<'_>) -> Vec<Node<'_>> {
-    let is_part =
-        |it: &Node<'_>| !it.kind().ends_with("comment") && it.kind() != "line_continuation";
-    node.named_children(&mut node.walk()).filter(is_part).collect()
-}
-
-/// The node and all that is in it, in the order of the text.
-fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut pending = vec![node];
-    std::iter::from_fn(move || {
-        let next = pending.pop()?;
-        pending.extend(parts(next).into_iter().rev());
-        Some(next)
-    })
-}
-
-/// The value of a string that has nothing filled into it, however it is quoted.
-pub(super) fn literal(node: Node<'_>, text: &str) -> Option<String> {
-    const STRINGS: &str = "string template_string string_literal raw_string_literal \
-        interpreted_string_literal";
-    static ESCAPED_QUOTE: LazyLock<Result<Regex, regex::Error>> =
-        LazyLock::new(|| Regex::new(r#"(\\\\)|\\(["'`])"#));
-    if node.kind() == "concatenated_string" {
-        return parts(node).into_iter().map(|part| literal(part, text)).collect();
-    }
-    let is_filled_in =
-        |part: &Node<'_>| is_among(part.kind(), "interpolation template_substitution");
-    if !node.is_named() || !is_among(node.kind(), STRINGS) || parts(node).iter().any(is_filled_in) {
-        return None;
-    }
-    let written = text.get(node.byte_range())?;
-    let (prefix, quoted) = written.split_at(written.find(['"', '\'', '`'])?);
-    let quotes = if quoted.starts_with("\"\"\"") || quoted.starts_with("'''") { 3 } else { 1 };
-    let end = quoted.len().checked_sub(quotes + prefix.matches('#').count())?;
-    let body = quoted.get(quotes..end)?.replace("\r\n", "\n");
-    let value = if prefix.contains(['r', 'R']) || node.kind() == "raw_string_literal" {
-        body.replace('\\', r"\\")
-    } else {
-        ESCAPED_QUOTE.as_ref().ok()?.replace_all(&body, "$1$2").into_owned()
-    };
-    Some(if prefix.contains(['b', 'B']) { format!("\0bytes {value}") } else { value })
 }

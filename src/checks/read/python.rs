@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Place, Reader, Shape, children, descendants, literal, parts};
+use super::{Piece, Place, Reader, children, descendants, literal, parts};
 use crate::checks::module::{ANY_TEXT, EVERY_NAME, Import, Role};
 use crate::checks::tokens::{Token, is_among, is_docstring};
 
@@ -23,13 +23,13 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, block: Node<'t>, place: &Place) 
             }
             "function_definition" => function(reader, statement, place),
             "class_definition" if place.has_room() => class(reader, statement, place),
-            "if_statement" if never_holds(reader.field(inner, "condition")) => {}
+            "if_statement" if never_runs(reader, inner) => {}
             _ => match names_bound_by(reader, statement) {
                 Some(names) => {
                     let tables = cases(reader, inner).into_iter().collect();
-                    let shape = Shape { tables, ..Shape::of(statement) };
+                    let piece = Piece { tables, ..Piece::of(statement) };
                     for name in names {
-                        let unit = reader.add(role_of(&name), &name, place, &shape);
+                        let unit = reader.add(role_of(&name), &name, place, &piece);
                         ask_for_named_fixtures(&mut unit.tokens);
                     }
                 }
@@ -59,9 +59,10 @@ fn cases<'t>(reader: &Reader<'t>, assignment: Node<'t>) -> Option<Node<'t>> {
     reader.is_only_used(assignment.child_by_field_name("left")?, is_given).then_some(list)
 }
 
-fn never_holds(condition: &str) -> bool {
-    let condition = condition.replace([' ', '"', '\''], "");
-    is_among(&condition, "TYPE_CHECKING typing.TYPE_CHECKING t.TYPE_CHECKING __name__==__main__")
+fn never_runs(reader: &Reader<'_>, branch: Node<'_>) -> bool {
+    const NEVER: &str = "TYPE_CHECKING typing.TYPE_CHECKING t.TYPE_CHECKING __name__==__main__";
+    is_among(&reader.field(branch, "condition").replace([' ', '"', '\''], ""), NEVER)
+        && branch.child_by_field_name("alternative").is_none()
 }
 
 fn role_of(name: &str) -> Role {
@@ -119,9 +120,9 @@ fn function<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
     let function = definition(statement);
     let mut name = reader.field(function, "name").to_owned();
     let mut role = if name.starts_with("test") { Role::Test } else { role_of(&name) };
-    let mut shape = Shape::of(statement);
+    let mut piece = Piece::of(statement);
     if role != Role::Setup {
-        shape = shape.without(function.child_by_field_name("name"));
+        piece = piece.without(function.child_by_field_name("name"));
     }
     let (mut takes_fixtures, mut given) = (role == Role::Test, Vec::new());
     for (decorator, arguments) in decorators(reader, statement) {
@@ -141,8 +142,8 @@ fn function<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
                 let names = names.collect::<Vec<_>>().join(",");
                 given.extend(names.split(',').map(|name| name.trim().to_owned()));
                 // The names may be one string or several.
-                shape = shape.without([arguments[0]]);
-                shape.tables.extend(is_among(table.kind(), "list tuple").then_some(*table));
+                piece = piece.without([arguments[0]]);
+                piece.tables.extend(is_among(table.kind(), "list tuple").then_some(*table));
             }
             _ => {}
         }
@@ -161,7 +162,7 @@ fn function<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
         reader.module.units.retain(|unit| unit.name != name || unit.scope != place.scope);
     }
     let is_check = ends_in_an_assertion(function);
-    let unit = reader.add(role, &name, place, &shape);
+    let unit = reader.add(role, &name, place, &piece);
     unit.tokens.extend(sources);
     ask_for_named_fixtures(&mut unit.tokens);
     unit.is_product &= !(is_check && place.depth == 0);
@@ -200,10 +201,10 @@ fn class<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
             && !reader.written(*part).contains("autouse")
     };
     let members: Vec<Node<'t>> = parts(body).into_iter().filter(is_member).collect();
-    let whole = Shape::of(statement).without(class.child_by_field_name("name"));
+    let whole = Piece::of(statement).without(class.child_by_field_name("name"));
     reader.add(Role::Definition, name, place, &whole.clone().without(members.iter().copied()));
     for member in members {
-        reader.add(Role::Member, name, place, &Shape::of(member));
+        reader.add(Role::Member, name, place, &Piece::of(member));
     }
 
     let (inside, header) = (inside(Some(name)), whole.without([body]));

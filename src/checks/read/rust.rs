@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Place, Reader, Shape, descendants, parts};
+use super::{Piece, Place, Reader, descendants, parts};
 use crate::checks::module::{ANY_TEXT, EVERY_NAME, Import, Role};
 use crate::checks::tokens::is_among;
 
@@ -41,11 +41,11 @@ impl<'t> Item<'t> {
     }
 
     /// The attributes that matter, and then the item.
-    fn shape(&self) -> Shape<'t> {
+    fn piece(&self) -> Piece<'t> {
         let kept = self.attributes.iter().filter(|(_, text)| matters(text));
-        Shape {
+        Piece {
             nodes: kept.map(|(node, _)| *node).chain([self.node]).collect(),
-            ..Shape::default()
+            ..Piece::default()
         }
     }
 }
@@ -73,21 +73,21 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, block: Node<'t>, place: &Place) 
         let is_inlay = place.is_product && item.is_only_for_tests();
         if is_inlay {
             let nodes = item.attributes.iter().map(|(node, _)| *node).chain([node]).collect();
-            reader.add_inlay(&place.titles, &Shape { nodes, ..Shape::default() });
+            reader.add_inlay(&place.titles, &Piece { nodes, ..Piece::default() });
         } else if place.is_product && node.kind() != "mod_item" {
             inlays_within(reader, node, &place.titles);
         }
         let place = &Place { is_product: place.is_product && !is_inlay, ..place.clone() };
-        let (name, shape) = (reader.field(node, "name"), item.shape());
+        let (name, piece) = (reader.field(node, "name"), item.piece());
         match (node.kind(), node.child_by_field_name("body")) {
             ("use_declaration", _) => reader.import(imports(node, reader.text), node, place),
             ("inner_attribute_item", _) if !matters(&attribute(reader, node)) => {}
             ("mod_item", None) | ("extern_crate_declaration" | "empty_statement", _) => {}
             ("mod_item", Some(body)) if place.has_room() => {
                 let mut inside = place.inside(node, Some(name));
-                inside.scope.start = shape.nodes[0].start_byte();
-                if shape.nodes.len() > 1 {
-                    reader.add(Role::Setup, "", &inside, &shape.without([node]));
+                inside.scope.start = piece.nodes[0].start_byte();
+                if piece.nodes.len() > 1 {
+                    reader.add(Role::Setup, "", &inside, &piece.without([node]));
                 }
                 reader.import([Import::new(name, "self", None)], node, place);
                 reader.module.blocks.push((inside.titles.clone(), body.end_byte() - 1));
@@ -95,20 +95,20 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, block: Node<'t>, place: &Place) 
             }
             ("impl_item", Some(body)) if node.child_by_field_name("trait").is_none() => {
                 for member in Item::all_in(reader, body) {
-                    reader.add(Role::Member, owner(reader, node), place, &member.shape());
+                    reader.add(Role::Member, owner(reader, node), place, &member.piece());
                 }
             }
-            ("impl_item", _) => drop(reader.add(Role::Member, owner(reader, node), place, &shape)),
+            ("impl_item", _) => drop(reader.add(Role::Member, owner(reader, node), place, &piece)),
             // A macro may expand to tests of any name.
             ("macro_invocation" | "expression_statement", _) => {
-                reader.add_titled(ANY_TEXT, place, &shape)
+                reader.add_titled(ANY_TEXT, place, &piece)
             }
             _ if name.is_empty() => reader.add_other(node, place),
             _ => {
                 let runs_first = item.attributes.iter().any(|(_, text)| text.ends_with("ctor"));
                 let usual = if runs_first { Role::Setup } else { Role::Definition };
                 let role = if item.is_test() { Role::Test } else { usual };
-                reader.add(role, name, place, &shape.without(node.child_by_field_name("name")));
+                reader.add(role, name, place, &piece.without(node.child_by_field_name("name")));
             }
         }
     }
@@ -138,7 +138,7 @@ fn inlays_within<'t>(reader: &mut Reader<'t>, item: Node<'t>, around: &[String])
         for inner in Item::all_in(reader, list).into_iter().filter(Item::is_only_for_tests) {
             let nodes =
                 inner.attributes.iter().map(|(node, _)| *node).chain([inner.node]).collect();
-            reader.add_inlay(&block, &Shape { nodes, ..Shape::default() });
+            reader.add_inlay(&block, &Piece { nodes, ..Piece::default() });
             end = inner.node.end_byte();
         }
     }

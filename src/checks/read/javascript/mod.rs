@@ -1,13 +1,16 @@
 //! Tests as jest, vitest and node:test declare them.
 
+mod modules;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::{Place, Reader, Shape, descendants, literal, parts};
-use crate::checks::module::{ANY_TEXT, EVERY_NAME, Import, Role};
+use super::{Piece, Place, Reader, descendants, literal, parts};
+use crate::checks::module::{ANY_TEXT, Import, Role};
 use crate::checks::tokens::{Token, is_among};
+use modules::{assign_export, export, import, required};
 
 const TESTS: &str = "test it fit xit xtest specify";
 const SUITES: &str = "describe fdescribe xdescribe suite context";
@@ -22,7 +25,7 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, block: Node<'t>, place: &Place) 
             "if_statement"
                 if reader.field(statement, "condition").contains("import.meta.vitest") =>
             {
-                reader.add_inlay(&[], &Shape::of(statement));
+                reader.add_inlay(&[], &Piece::of(statement));
                 group(reader, statement, &Place { is_product: false, ..place.clone() });
             }
             _ if declare(reader, statement, place) || expression(reader, statement, place) => {}
@@ -102,23 +105,23 @@ fn expression<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) -
         return value.kind() == "string" || assign_export(reader, value, place);
     };
     let (title, title_node) = call.title(reader);
-    let shape = Shape { tables: call.table.into_iter().collect(), ..Shape::of(call.node) };
-    let shape = shape.without(title_node);
+    let piece = Piece { tables: call.table.into_iter().collect(), ..Piece::of(call.node) };
+    let piece = piece.without(title_node);
     let body = call.arguments.iter().find_map(|argument| argument.child_by_field_name("body"));
     match body.filter(|body| body.kind() == "statement_block" && place.has_room()) {
         Some(body) if call.is_suite() => {
             let inside = place.inside(statement, Some(&title));
             if call.names.len() > 1 || call.arguments.len() > 2 {
-                reader.add(Role::Setup, "", &inside, &shape.without([body]));
+                reader.add(Role::Setup, "", &inside, &piece.without([body]));
             }
             read(reader, body, &inside);
         }
         _ if call.is_suite() => {
-            reader.add_titled(ANY_TEXT, &place.inside(statement, Some(&title)), &shape)
+            reader.add_titled(ANY_TEXT, &place.inside(statement, Some(&title)), &piece)
         }
-        _ if call.is_test() => reader.add_titled(&title, place, &shape),
+        _ if call.is_test() => reader.add_titled(&title, place, &piece),
         _ if declares_tests(reader, call.names[0]) => {
-            reader.add_titled(ANY_TEXT, place, &Shape::of(call.node));
+            reader.add_titled(ANY_TEXT, place, &Piece::of(call.node));
         }
         _ => return false,
     }
@@ -141,7 +144,7 @@ fn group<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
     let block =
         descendants(statement).find(|it| it.kind() == "statement_block" && holds_a_test(*it));
     let Some(block) = block.filter(|_| place.has_room()) else {
-        return reader.add_titled(ANY_TEXT, place, &Shape::of(statement));
+        return reader.add_titled(ANY_TEXT, place, &Piece::of(statement));
     };
     let inside = place.inside(statement, None);
     let header = descendants(statement).take_while(|node| *node != block);
@@ -150,7 +153,7 @@ fn group<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
         Role::Setup,
         "",
         &inside,
-        &Shape { tables, ..Shape::of(statement).without([block]) },
+        &Piece { tables, ..Piece::of(statement).without([block]) },
     );
     read(reader, block, &inside);
 }
@@ -189,12 +192,12 @@ fn declare<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) -> b
                 it.kind() == "method_definition" && reader.field(*it, "name") != "constructor"
             };
             let members: Vec<Node<'t>> = body.iter().copied().filter(is_member).collect();
-            let shape = Shape::of(statement).without(name).without(members.iter().copied());
+            let piece = Piece::of(statement).without(name).without(members.iter().copied());
             let is_check = body.last().is_some_and(|last| is_assertion(reader.written(*last)));
             let name = reader.field(statement, "name");
-            reader.add(Role::Definition, name, place, &shape).is_product &= !is_check;
+            reader.add(Role::Definition, name, place, &piece).is_product &= !is_check;
             for member in members {
-                reader.add(Role::Member, name, place, &Shape::of(member));
+                reader.add(Role::Member, name, place, &Piece::of(member));
             }
         }
         _ => return false,
@@ -227,11 +230,11 @@ fn variable<'t>(reader: &mut Reader<'t>, declarator: Node<'t>, place: &Place) {
     let list = list.filter(|it| {
         it.kind() == "array" && reader.is_only_used(pattern, |it| is_looped_over(reader, it))
     });
-    let mut shape = match value {
-        Some(value) if pattern.kind() == "identifier" => Shape::of(value),
-        _ => Shape::of(declarator),
+    let mut piece = match value {
+        Some(value) if pattern.kind() == "identifier" => Piece::of(value),
+        _ => Piece::of(declarator),
     };
-    shape.tables.extend(list);
+    piece.tables.extend(list);
     // A mock takes effect whether or not its name is used.
     let call = value.and_then(|value| Call::of(reader, value));
     let is_mock = call.is_some_and(|call| call.names.iter().any(|it| is_among(it, "spyOn method")));
@@ -239,106 +242,9 @@ fn variable<'t>(reader: &mut Reader<'t>, declarator: Node<'t>, place: &Place) {
     let is_name =
         |it: &Node<'_>| is_among(it.kind(), "identifier shorthand_property_identifier_pattern");
     for name in descendants(pattern).filter(is_name) {
-        let unit = reader.add(role, reader.written(name), place, &shape);
+        let unit = reader.add(role, reader.written(name), place, &piece);
         if name != pattern {
             unit.tokens.push(Token::Word(unit.name.clone()));
         }
     }
-}
-
-/// The module and the member in `require("a").b` or `await import("a")`.
-fn required<'t>(reader: &Reader<'t>, value: Node<'t>) -> Option<(String, Option<&'t str>)> {
-    let (call, member) = match value.kind() {
-        "await_expression" => (parts(value).pop()?, None),
-        "member_expression" => {
-            (value.child_by_field_name("object")?, Some(reader.field(value, "property")))
-        }
-        _ => (value, None),
-    };
-    let argument = parts(call.child_by_field_name("arguments")?).pop()?;
-    let is_loader = is_among(reader.field(call, "function"), "require import");
-    Some((literal(argument, reader.text).filter(|_| is_loader)?, member))
-}
-
-fn source(reader: &Reader<'_>, statement: Node<'_>) -> Option<String> {
-    literal(statement.child_by_field_name("source")?, reader.text)
-}
-
-/// What the clauses of an import, or of an export that declares nothing, bind.
-fn bindings(reader: &Reader<'_>, statement: Node<'_>, module: &str) -> Vec<Import> {
-    let binding = |node: Node<'_>| match node.kind() {
-        "import_specifier" | "export_specifier" => {
-            let name = reader.field(node, "name");
-            let local = node.child_by_field_name("alias").map_or(name, |it| reader.written(it));
-            (local != name || !module.is_empty()).then(|| Import::new(local, module, Some(name)))
-        }
-        "namespace_import" | "namespace_export" => {
-            Some(Import::new(reader.written(parts(node).pop()?), module, None))
-        }
-        "import_clause" => {
-            let name = parts(node).into_iter().find(|it| it.kind() == "identifier")?;
-            Some(Import::new(reader.written(name), module, Some("default")))
-        }
-        _ => None,
-    };
-    descendants(statement).filter_map(binding).collect()
-}
-
-fn import<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
-    let Some(module) = source(reader, statement) else { return reader.add_other(statement, place) };
-    reader.import(bindings(reader, statement, &module), statement, place);
-    if parts(statement).len() == 1 {
-        // It is imported only for what it does.
-        reader.import([Import::new("", &module, None)], statement, place);
-        reader.add_other(statement, place);
-    }
-}
-
-fn export<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
-    let module = source(reader, statement).unwrap_or_default();
-    if let Some(declaration) = statement.child_by_field_name("declaration") {
-        declare(reader, declaration, place);
-        if statement.children(&mut statement.walk()).any(|it| it.kind() == "default") {
-            let name = reader.field(declaration, "name");
-            reader.import([Import::new("default", "", Some(name))], statement, place);
-        }
-    } else if let Some(value) = statement.child_by_field_name("value") {
-        export_value(reader, "default", value, place);
-    } else if parts(statement).len() == 1 && !module.is_empty() {
-        reader.import([Import::new(EVERY_NAME, &module, None)], statement, place);
-    } else {
-        reader.import(bindings(reader, statement, &module), statement, place);
-    }
-}
-
-fn export_value<'t>(reader: &mut Reader<'t>, name: &str, value: Node<'t>, place: &Place) {
-    match (value.kind(), reader.written(value)) {
-        (_, written) if written == name => {}
-        ("identifier", local) => reader.import([Import::new(name, "", Some(local))], value, place),
-        _ => drop(reader.add(Role::Definition, name, place, &Shape::of(value))),
-    }
-}
-
-/// Reads an assignment to `exports`, and says whether the expression was one.
-fn assign_export<'t>(reader: &mut Reader<'t>, assignment: Node<'t>, place: &Place) -> bool {
-    let Some(value) = assignment.child_by_field_name("right") else { return false };
-    let target = reader.field(assignment, "left");
-    match target.trim_start_matches("module.").split_once('.') {
-        Some(("exports", name)) => export_value(reader, name, value, place),
-        None if target == "module.exports" && value.kind() == "object" => {
-            for part in parts(value) {
-                let key = part.child_by_field_name("key").or(part.child_by_field_name("name"));
-                let name = reader.written(key.unwrap_or(part)).trim_matches(['"', '\'']);
-                export_value(
-                    reader,
-                    name,
-                    part.child_by_field_name("value").unwrap_or(part),
-                    place,
-                );
-            }
-        }
-        None if target == "module.exports" => export_value(reader, "default", value, place),
-        _ => return false,
-    }
-    true
 }
