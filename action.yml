@@ -11,13 +11,13 @@ inputs:
     description: A committed Markdown report. The step fails if it is stale, as with `--check`.
     default: ""
   base:
-    description: The revision to `diff` against. The step fails on a regression or a softened rubric. Empty turns it off.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The revision to compare with. The step fails on a regression or a softened rubric. `auto` takes the base of the pull request, merge queue or push. Empty turns it off.
+    default: auto
   gate:
-    description: With `true`, the step fails unless the gate passes.
+    description: With `base`, the step fails unless `gate --base` passes. With `true`, it fails unless the plain gate does.
     default: "false"
   trusted:
-    description: The revision whose rubric and protected files the gate holds the code to. Without it, the base.
+    description: For a gate of `true`, the revision whose rubric and protected files it holds the code to. Without it, the base.
     default: ""
 runs:
   using: composite

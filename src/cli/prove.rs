@@ -1,11 +1,14 @@
 //! `prove [ID_OR_TAG…]`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::Args;
 
 use super::console::Spinner;
 use super::{Exit, Output, Place, console};
 use crate::prove::{Means, Proofs, Trial};
+use crate::rubric::{Item, Shard};
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -18,6 +21,9 @@ pub(super) struct Options {
     /// Show instead that each claim was not green on this revision's code
     #[arg(long, value_name = "REV")]
     before: Option<String>,
+    /// Prove only the Kth of N parts of the items
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     output: Output,
 }
@@ -25,12 +31,19 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
         let subject = place.subject()?;
-        let items = subject.rubric.select(&self.selectors)?;
+        let mut items = subject.rubric.select(&self.selectors)?;
         let means = match &self.before {
             Some(revision) => Means::Before(revision),
             None if self.auto => Means::Auto,
             None => Means::Declared,
         };
+        let mut is_tried_elsewhere = false;
+        if let Some(shard) = self.shard {
+            let ours = shard.select(&subject.rubric, &items);
+            let tried = |items: &[Arc<Item>]| items.iter().filter(|it| means.tries(it)).count();
+            is_tried_elsewhere = tried(&ours) < tried(&items);
+            items = ours;
+        }
         let spinner = Spinner::new();
         let mut parts =
             items.iter().zip(1..).map(|(it, at)| format!("{at}/{} {}", items.len(), it.id));
@@ -50,6 +63,7 @@ impl Options {
         };
         let proofs = Proofs::of(&subject, &items, &means, &spinner.settings(false), &mut show)?;
         drop(spinner);
-        console::conclude(printed.and_then(|()| self.output.print(&proofs)), !proofs.hold())
+        let holds = proofs.hold() || is_tried_elsewhere && proofs.tried_nothing();
+        console::conclude(printed.and_then(|()| self.output.print(&proofs)), !holds)
     }
 }

@@ -17,7 +17,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub(crate) use approval::{Approved, Signing, Standing};
-pub(crate) use baseline::{Baseline, Since, Work};
+pub(crate) use baseline::{Baseline, Since, Work, merge_base};
 
 use crate::audit::Subject;
 use crate::probe::{Settings, Shape};

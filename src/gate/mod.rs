@@ -39,6 +39,9 @@ use log::Log;
 use required::Required;
 use snapshot::Snapshot;
 
+/// Gives one verdict for each of these items, in order.
+type Measure<'m> = dyn Fn(&Subject, &[Arc<Item>]) -> Vec<Verdict> + 'm;
+
 /// What the gate is asked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
@@ -123,9 +126,19 @@ impl Decision {
 impl Request {
     /// Decides, and logs the decision. Whatever goes wrong is a refusal.
     pub(crate) fn decide(&self, settings: &Settings) -> (Decision, Result<()>) {
+        self.decide_by(settings, &|subject, items| subject.measure(items, settings))
+    }
+
+    /// As [`Self::decide`], for a caller that needs the verdicts too, and so measures them itself.
+    /// A comparison with a base still does its own measuring.
+    pub(crate) fn decide_by(
+        &self,
+        settings: &Settings,
+        measure: &Measure<'_>,
+    ) -> (Decision, Result<()>) {
         let start = Instant::now();
         let mut objections = Vec::new();
-        let decision = self.measure(settings, &mut objections).unwrap_or_else(|error| {
+        let decision = self.judge(settings, measure, &mut objections).unwrap_or_else(|error| {
             // A file that was tampered with may be the very cause of the error.
             let so_far = objections.iter().map(Blocker::of_objection).map(Reason::from);
             Decision::refusal(so_far.chain([Reason::of_error(&error)]).collect())
@@ -163,7 +176,12 @@ impl Request {
     }
 
     /// `objections` gathers what blocks, and is still of use if this ends in an error.
-    fn measure(&self, settings: &Settings, objections: &mut Vec<Objection>) -> Result<Decision> {
+    fn judge(
+        &self,
+        settings: &Settings,
+        measure: &Measure<'_>,
+        objections: &mut Vec<Objection>,
+    ) -> Result<Decision> {
         let Inputs { project, rubric, trusted, staged } = self.inputs()?;
         let protected =
             trusted.as_ref().map(|it| Protected::at(it, &project, &rubric)).transpose()?;
@@ -198,7 +216,7 @@ impl Request {
         objections.extend(Reviews::of(&measured, &subject.rubric, required.reviews).objections());
         objections.extend(required.objections);
 
-        let verdicts = subject.measure(&required.items, settings);
+        let verdicts = measure(&subject, &required.items);
 
         // The probes may have changed the files that were just checked.
         let known: HashSet<Objection> = objections.iter().cloned().collect();

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::Hook;
 use crate::base::{path::RootPath, text::quoted};
+use crate::diff::merge_base;
 use crate::gate::{Inputs, Reason};
 use crate::git::{Repository, Revision};
 use crate::os::links::{follow, real};
@@ -53,8 +54,8 @@ impl Hook<'_> {
             Some(trusted) => Protected::at(trusted, project, rubric)?,
             None => Protected::now(project, rubric)?,
         };
-        let at_base = self.request.base.as_ref().map(|base| merge_base(&project.root, base));
-        let at_base = at_base.transpose()?;
+        let open = |base| Revision::commit(&project.root, &merge_base(&project.root, base)?);
+        let at_base = self.request.base.as_deref().map(open).transpose()?;
         let is_guarded = |place: &Path| match &at_base {
             // Checks may grow, and the gate judges the rest by its content.
             Some(base) => {
@@ -91,12 +92,6 @@ impl Hook<'_> {
         let files = survey.files.iter().map(|it| root.join(&it.0).to_string_lossy().into_owned());
         places.iter().cloned().chain(files).collect()
     }
-}
-
-fn merge_base(root: &Path, base: &str) -> Result<Revision> {
-    let repository = Repository::open(root)?;
-    let base = repository.commit(base)?;
-    Revision::commit(root, &repository.ask(&["merge-base", "HEAD", &base]).unwrap_or(base))
 }
 
 pub(super) fn approval() -> Reason {

@@ -2,6 +2,7 @@
 //!
 //! Every decision is made here. What is installed in a harness only carries events and answers.
 
+pub(crate) mod action;
 mod deadline;
 mod guard;
 mod install;

@@ -35,6 +35,17 @@ pub(crate) enum Means<'m> {
     Before(&'m str),
 }
 
+impl Means<'_> {
+    /// Whether the item will be proven or fail its proof, and not be passed over.
+    pub(crate) fn tries(&self, item: &Item) -> bool {
+        match self {
+            Self::Before(_) => item.expect.is_claim(),
+            Self::Auto if auto::applies_to(item) => true,
+            _ => item.counterexample.is_some() || has_through(item),
+        }
+    }
+}
+
 #[derive(Default, Serialize)]
 pub(crate) struct Proofs {
     pub(crate) results: Vec<Trial>,
@@ -81,6 +92,10 @@ impl Proofs {
     pub(crate) fn hold(&self) -> bool {
         let proven = self.count(Proof::Proven);
         proven > 0 && proven + self.count(Proof::NoCounterexample) == self.results.len()
+    }
+
+    pub(crate) fn tried_nothing(&self) -> bool {
+        self.count(Proof::NoCounterexample) == self.results.len()
     }
 
     pub(crate) fn count(&self, proof: Proof) -> usize {

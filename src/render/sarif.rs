@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::links::uri;
 use crate::audit::Report;
 use crate::base::generated::GENERATOR;
-use crate::base::text::{excerpt, one_line};
+use crate::base::text::{digest, excerpt, one_line};
 use crate::verdict::Blocker;
 
 /// GitHub's limit on a description is 1,024 characters.
@@ -30,7 +30,7 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String>
                 "artifactLocation": {"uri": uri(&path)},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             }}],
-            "partialFingerprints": {"rubricItem/v1": blocker.id},
+            "partialFingerprints": {"rubricItem/v1": blocker.id, "primaryLocationLineHash": fingerprint(blocker.id)},
         })
     };
     super::json(&json!({
@@ -43,6 +43,12 @@ pub(super) fn render(report: &Report, root_in_checkout: &Path) -> Result<String>
             "results": blockers.iter().map(result).collect::<Vec<_>>(),
         }],
     }))
+}
+
+/// Code scanning follows an alert by this alone. Made from the id, it outlasts a change of evidence.
+fn fingerprint(id: &str) -> String {
+    let digest = digest(id);
+    format!("{}:1", &digest[digest.len() - 16..])
 }
 
 fn rule(blocker: &Blocker<'_>) -> Value {

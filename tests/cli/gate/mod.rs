@@ -1,5 +1,6 @@
 //! The gate, hooks and reviews.
 
+mod action;
 mod checks;
 mod hooks;
 mod pi;

@@ -8,7 +8,9 @@ mod for_hooks;
 mod history;
 mod protected;
 mod revision;
+mod shards;
 mod staged;
+mod task_lists;
 mod trusted;
 
 /// The ids on the `error:` lines.

@@ -43,7 +43,7 @@ fn settings_are_merged_and_nothing_is_lost() {
         let once = project.read(file);
         project.run(&["hook", "install", harness]).exits(0);
         assert_eq!(project.read(file), once);
-        assert_eq!(once.matches("hook run").count(), 3);
+        assert_eq!(once.matches("hook run").count(), if harness == "claude-code" { 4 } else { 3 });
         has(&once, &["\"say\""]);
         lacks(&once, &["ticket", project.root.to_str().unwrap()]);
         project.shell("rm -r rubrics").exits(0);

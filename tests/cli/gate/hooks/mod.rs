@@ -3,6 +3,8 @@
 mod events;
 mod git;
 mod install;
+mod managers;
+mod tools;
 
 use std::path::Path;
 

@@ -1,5 +1,7 @@
 //! `hook install|uninstall|run HARNESS`.
 
+mod action;
+
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
@@ -19,6 +21,9 @@ pub(super) enum Command {
     Uninstall(Options),
     /// Answer one event, read from standard input: exit 0 allows, and exit 2 refuses
     Run(Options),
+    /// The steps of the GitHub action
+    #[command(subcommand, hide = true)]
+    Action(action::Command),
 }
 
 #[derive(Args)]
@@ -31,13 +36,15 @@ pub(super) struct Options {
 
 impl Command {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
-        let (Self::Install(options) | Self::Uninstall(options) | Self::Run(options)) = self;
-        let (harness, request) = (options.harness, options.demand.request(place));
+        let request = |options: &Options| options.demand.request(place);
         let message = match self {
-            Self::Install(_) => hook::install(harness, &request)?,
-            Self::Uninstall(_) => hook::uninstall(harness, &request)?,
-            Self::Run(_) => {
-                let Err(refusal) = hook::run(harness, request) else { return Ok(Exit::Done) };
+            Self::Install(options) => hook::install(options.harness, &request(options))?,
+            Self::Uninstall(options) => hook::uninstall(options.harness, &request(options))?,
+            Self::Action(command) => return command.run(place),
+            Self::Run(options) => {
+                let Err(refusal) = hook::run(options.harness, request(options)) else {
+                    return Ok(Exit::Done);
+                };
                 console::remark(&feedback(&refusal, MOST_REASONS));
                 // After a deadline, probes are still running.
                 crate::os::interrupt::wind_up();

@@ -1,0 +1,89 @@
+//! `hook action`: what `scripts/action` asks of the program. It is hidden, and changes with that script.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::cli::{Exit, Place, console};
+use crate::gate::Request;
+use crate::hook::action::{Findings, Gating, base_of_event};
+use crate::os::atomic;
+use crate::render::output::Output;
+use crate::render::{Format, Timings, gate::feedback};
+
+const MOST_REASONS: usize = 50;
+
+#[derive(Subcommand)]
+pub(in crate::cli) enum Command {
+    /// Print the base of a GitHub event, if it has one
+    Base { event: PathBuf },
+    /// Measure once, and write report.md, annotations, diff.md, gate.txt and complaints
+    Measure {
+        folder: PathBuf,
+        #[arg(long)]
+        gate: Gating,
+        #[arg(long, required_if_eq("gate", "base"))]
+        base: Option<String>,
+        #[arg(long)]
+        trusted: Option<String>,
+    },
+}
+
+impl Command {
+    pub(super) fn run(&self, place: &Place) -> Result<Exit> {
+        let today = place.subject()?;
+        match self {
+            Self::Base { event } => {
+                console::print(&base_of_event(event, &today.project.root)?.unwrap_or_default())?;
+            }
+            Self::Measure { folder, gate, base, trusted } => {
+                let (root, rubric) = (place.root.clone(), place.rubric.clone());
+                let request = Request {
+                    root,
+                    rubric,
+                    base: base.clone(),
+                    trusted: trusted.clone(),
+                    ..Request::default()
+                };
+                let findings = Findings::of(&today, &request, *gate, &console::settings(false));
+                let (root, timings) = (&today.project.root, Timings::Hidden);
+                let output = Output { format: None, template: None, timings, root };
+                for (name, text) in files(&findings, &output)? {
+                    atomic::replace_all(&[(&folder.join(name), &text)])?;
+                }
+            }
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn files(findings: &Findings, output: &Output<'_>) -> Result<[(&'static str, String); 5]> {
+    let (mut complaints, mut changes, mut gate) = (String::new(), String::new(), String::new());
+    if let Some(decision) = &findings.decision {
+        gate = feedback(decision, MOST_REASONS);
+        if decision.pass.is_none() {
+            complaints += "the gate did not pass\n";
+        }
+    }
+    match &findings.diff {
+        Some(Ok(diff)) => {
+            changes = diff.markdown()?;
+            if diff.is_worse() {
+                complaints += "the diff against the base did not pass\n";
+            }
+        }
+        Some(Err(error)) => {
+            console::remark(&console::printable(&format!("error: {error:#}")));
+            complaints += "the diff against the base could not run\n";
+        }
+        None => {}
+    }
+    Ok([
+        ("report.md", output.render(&findings.report, Format::Markdown)?),
+        ("annotations", output.render(&findings.report, Format::Github)?),
+        ("diff.md", changes),
+        ("gate.txt", gate),
+        ("complaints", complaints),
+    ])
+}
