@@ -1,6 +1,6 @@
 //! `hook action`: what `scripts/action` asks of the program. It is hidden, and changes with that script.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -27,6 +27,9 @@ pub(in crate::cli) enum Command {
         base: Option<String>,
         #[arg(long)]
         trusted: Option<String>,
+        /// A Markdown report that must not be stale
+        #[arg(long)]
+        check: Option<PathBuf>,
     },
 }
 
@@ -37,7 +40,7 @@ impl Command {
             Self::Base { event } => {
                 console::print(&base_of_event(event, &today.project.root)?.unwrap_or_default())?;
             }
-            Self::Measure { folder, gate, base, trusted } => {
+            Self::Measure { folder, gate, base, trusted, check } => {
                 let (root, rubric) = (place.root.clone(), place.rubric.clone());
                 let request = Request {
                     root,
@@ -48,8 +51,9 @@ impl Command {
                 };
                 let findings = Findings::of(&today, &request, *gate, &console::settings(false));
                 let (root, timings) = (&today.project.root, Timings::Hidden);
-                let output = Output { format: None, template: None, timings, root };
-                for (name, text) in files(&findings, &output)? {
+                let output =
+                    Output { format: Some(Format::Markdown), template: None, timings, root };
+                for (name, text) in files(&findings, &output, check.as_deref())? {
                     atomic::replace_all(&[(&folder.join(name), &text)])?;
                 }
             }
@@ -58,7 +62,11 @@ impl Command {
     }
 }
 
-fn files(findings: &Findings, output: &Output<'_>) -> Result<[(&'static str, String); 5]> {
+fn files(
+    findings: &Findings,
+    output: &Output<'_>,
+    check: Option<&Path>,
+) -> Result<[(&'static str, String); 5]> {
     let (mut complaints, mut changes, mut gate) = (String::new(), String::new(), String::new());
     if let Some(decision) = &findings.decision {
         gate = feedback(decision, MOST_REASONS);
@@ -79,9 +87,15 @@ fn files(findings: &Findings, output: &Output<'_>) -> Result<[(&'static str, Str
         }
         None => {}
     }
+    if let Some(file) = check
+        && let Some(outdated) = output.check(&findings.report, file)?
+    {
+        console::remark(&console::printable(&outdated.diff));
+        complaints += "the committed report is stale\n";
+    }
     Ok([
-        ("report.md", output.render(&findings.report, Format::Markdown)?),
-        ("annotations", output.render(&findings.report, Format::Github)?),
+        ("report.md", output.printed(&findings.report, Format::Markdown)?),
+        ("annotations", output.printed(&findings.report, Format::Github)?),
         ("diff.md", changes),
         ("gate.txt", gate),
         ("complaints", complaints),
