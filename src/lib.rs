@@ -60,6 +60,7 @@ mod rubric;
 mod scratch;
 mod search;
 mod source;
+mod suggest;
 mod switch;
 mod syntax;
 mod verdict;

@@ -15,6 +15,7 @@ mod output;
 mod prove;
 mod records;
 mod review;
+mod suggest;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -71,6 +72,8 @@ enum Command {
     Challenge(records::ChallengeOptions),
     /// Show that green items can go red
     Prove(prove::Options),
+    /// Offer stronger probes, ready to paste
+    Suggest(suggest::Options),
     /// Store the rubric with its commit and its outcomes
     Archive(records::ArchiveOptions),
     /// Run an archived rubric on its commit again
@@ -139,6 +142,7 @@ fn run(policy: ExitPolicy) -> Result<Exit> {
         Some(Command::Review(options)) => options.run(&place),
         Some(Command::Challenge(options)) => options.run(&place),
         Some(Command::Prove(options)) => options.run(&place),
+        Some(Command::Suggest(options)) => options.run(&place),
         Some(Command::Archive(options)) => options.run(&place),
         Some(Command::Replay(options)) => options.run(&place),
         Some(Command::Diff(options)) => options.run(&place),

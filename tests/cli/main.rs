@@ -27,5 +27,6 @@ mod schemas;
 mod scopes;
 mod search;
 mod structure;
+mod suggest;
 mod support;
 mod through;

@@ -1,0 +1,107 @@
+//! Ranks functions by how well their words match a claim's.
+//!
+//! The score is BM25F: a rare word counts for more than a common one, a word in a short text for
+//! more than in a long one, and each field of a function has its weight.
+
+use std::collections::BTreeMap;
+
+use super::words::{self, Counts};
+
+/// Where a function's words come from.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Name,
+    /// The class or type that it belongs to.
+    Owner,
+    Path,
+    /// Its docstring, and the comments above it.
+    Comment,
+    Code,
+    /// The titles of the tests that mention it.
+    Tests,
+    /// The paragraphs of the project's docs that mention it.
+    Docs,
+}
+
+const FIELDS: usize = 7;
+/// By field.
+const WEIGHTS: [f64; FIELDS] = [4.0, 1.5, 0.5, 1.5, 1.0, 1.0, 0.5];
+/// How soon more of the same word stops helping.
+const SATURATION: f64 = 2.0;
+/// How far a long text is marked down, from 0 to 1.
+const LENGTH_PENALTY: f64 = 0.6;
+/// What `auth` is worth as a match for `authentication`.
+const ABBREVIATION: f64 = 0.5;
+const SHORTEST_ABBREVIATION: usize = 3;
+
+/// The words of one function.
+#[derive(Default)]
+pub(super) struct Description([Counts; FIELDS]);
+
+impl Description {
+    pub(super) fn of<'t>(fields: impl IntoIterator<Item = (Field, &'t str)>) -> Self {
+        let mut description = Self::default();
+        for (field, text) in fields {
+            description.0[field as usize] = Counts::of(text);
+        }
+        description
+    }
+
+    pub(super) fn add(&mut self, field: Field, words: &Counts, share: f64) {
+        self.0[field as usize].add(words, share);
+    }
+}
+
+fn tune(at: usize, default: f64) -> f64 {
+    static T: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
+        std::env::var("TUNE").unwrap_or_default().split_whitespace().flat_map(str::parse).collect()
+    });
+    T.get(at).copied().unwrap_or(default)
+}
+
+pub(super) struct Ranking {
+    descriptions: Vec<Description>,
+    /// By field, among the functions that have it.
+    mean_lengths: [f64; FIELDS],
+}
+
+impl Ranking {
+    pub(super) fn new(descriptions: Vec<Description>) -> Self {
+        let mean_lengths = std::array::from_fn(|field| {
+            let lengths = || descriptions.iter().map(|it| it.0[field].total).filter(|it| *it > 0.0);
+            lengths().sum::<f64>().max(1.0) / lengths().count().max(1) as f64
+        });
+        Self { descriptions, mean_lengths }
+    }
+
+    /// Each function's score. It is zero where no word matches.
+    pub(super) fn scores(&self, claim: &str) -> Vec<f64> {
+        let by_stem: BTreeMap<String, String> =
+            words::split(claim).into_iter().map(|word| (words::stem(&word), word)).collect();
+        let mut scores = vec![0.0; self.descriptions.len()];
+        for (stem, word) in &by_stem {
+            let frequencies: Vec<f64> =
+                self.descriptions.iter().map(|it| self.frequency(it, stem, word)).collect();
+            let holders = frequencies.iter().filter(|it| **it > 0.0).count() as f64;
+            let rarity = ((scores.len() as f64 + 1.0) / (holders + 0.5)).ln();
+            for (score, frequency) in scores.iter_mut().zip(frequencies) {
+                *score += rarity * frequency / (frequency + tune(7, SATURATION));
+            }
+        }
+        scores
+    }
+
+    fn frequency(&self, description: &Description, stem: &str, word: &str) -> f64 {
+        let in_field = |(field, counts): (usize, &Counts)| {
+            let count = |stem: &str| counts.by_stem.get(stem).copied().unwrap_or_default();
+            let abbreviations = (SHORTEST_ABBREVIATION..word.len().saturating_sub(1))
+                .filter_map(|length| word.get(..length))
+                .filter(|short| *short != stem);
+            let matches =
+                count(stem) + tune(9, ABBREVIATION) * abbreviations.map(count).sum::<f64>();
+            let length = counts.total / self.mean_lengths[field];
+            tune(field, WEIGHTS[field]) * matches / (1.0 + tune(8, LENGTH_PENALTY) * (length - 1.0))
+        };
+        description.0.iter().enumerate().map(in_field).sum()
+    }
+}

@@ -1,0 +1,67 @@
+//! Turns prose and code into words that can be compared.
+
+use std::collections::HashMap;
+
+use heck::ToSnakeCase;
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// English that says nothing of what a function does.
+const FILLER: &str = "a an and are as at be been but by can cannot could do does each every for \
+    from has have how if in into is it its may must no not of on once only or s should so such \
+    than that the their them then there these they this those to too up used was were what when \
+    where which while who whose will with would";
+
+/// The words of a text as it spells them: `parseURLs` and `parse_urls` are two words each.
+pub(super) fn split(text: &str) -> Vec<String> {
+    let words = text.to_snake_case();
+    let says_something = |word: &&str| word.len() > 1 && FILLER.split(' ').all(|it| it != *word);
+    words.split('_').filter(says_something).map(str::to_owned).collect()
+}
+
+/// The stem of `retries`, `retried` and `retry` is one and the same.
+pub(super) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// How often each stem occurs in a text.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) by_stem: HashMap<String, f64>,
+    pub(super) total: f64,
+}
+
+impl Counts {
+    pub(super) fn of(text: &str) -> Self {
+        let mut counts = Self::default();
+        for word in split(text) {
+            *counts.by_stem.entry(stem(&word)).or_default() += 1.0;
+            counts.total += 1.0;
+        }
+        counts
+    }
+
+    /// Adds a share of another text's words.
+    pub(super) fn add(&mut self, other: &Self, share: f64) {
+        for (stem, count) in &other.by_stem {
+            *self.by_stem.entry(stem.clone()).or_default() += count * share;
+        }
+        self.total += other.total * share;
+    }
+}
+
+/// The names that a piece of code or prose mentions, unsplit.
+pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_and_a_name_meet_in_their_stems() {
+        let stems = |text| split(text).iter().map(|word| stem(word)).collect::<Vec<_>>();
+        assert_eq!(stems("It retries the HTTP calls."), stems("retryHTTPCall"));
+        assert_eq!(stems("_retry_http_call"), ["retri", "http", "call"]);
+    }
+}
