@@ -6,13 +6,15 @@ items:
     claim: The project has a README.
     probe: {type: file, path: README*}
 
-  # The strongest evidence is a test that runs. Until it has a probe, an item blocks the gate.
+  # The strongest evidence is a test that runs.
+  - id: first-test
+    claim: A test passes.
+    probe: {type: todo}
+
+  # Until it has a probe, an item blocks the gate.
   - id: hardest-question
     claim: Write here the claim that you most expect to fail.
     probe: {type: todo}
-    # probe: {type: pytest, node: tests/test_loop.py::test_stops_at_the_budget}
-    # probe: {type: cargo-test, node: tests::stops_at_the_budget}
-    # probe: {type: command, run: make check, fail_codes: [2]}
     rationale: Shown beside a red mark. It never turns one green.
 
   # A declared gap holds while its probe finds nothing, and fails once it does.

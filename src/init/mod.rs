@@ -1,23 +1,30 @@
 //! `init`: writes a first rubric.
 
+mod convert;
+mod documents;
 mod draft;
+mod example;
+mod splits;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use crate::base::text::one_line;
-use crate::os::{atomic, links, read_text};
+use crate::os::{atomic, links};
 use crate::project::{self, SCHEMA_FILE};
-use crate::rubric::Units;
-use draft::Draft;
+use crate::rubric::{Split, Units};
+pub(crate) use convert::serve as serve_conversion;
+use documents::Documents;
+pub(crate) use documents::{Document, Origin};
+pub(crate) use splits::{Splits, Tally, options};
 
 /// What a new rubric starts from.
 pub(crate) enum Start<'s> {
     Example,
     Starter(Starter),
-    Documents(&'s [PathBuf], Units),
+    Documents { paths: &'s [PathBuf], units: Option<Units>, depth: Option<u32> },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -26,10 +33,16 @@ pub(crate) enum Starter {
     AgentLoop,
 }
 
-/// The new files, by their paths from the root.
 pub(crate) struct Written {
+    /// The new rubric's path from the root.
     pub(crate) rubric: String,
-    pub(crate) copies: Vec<String>,
+    pub(crate) content: Content,
+}
+
+pub(crate) enum Content {
+    Example { probe_type: &'static str },
+    Starter,
+    Draft { documents: Vec<Document>, splits: Splits },
 }
 
 /// `schema` is saved beside the rubric, for editors.
@@ -41,40 +54,51 @@ pub(crate) fn write(
 ) -> Result<Written> {
     let root = project::find_root(root, named)?;
     let file = links::real(&new_rubric(&root, named)?)?;
-    let name = |file: &Path| {
-        one_line(&file.strip_prefix(&root).unwrap_or(file).to_string_lossy()).into_owned()
+    let (text, content) = match start {
+        Start::Example => {
+            let (text, probe_type) = example::example(&root);
+            (text, Content::Example { probe_type })
+        }
+        Start::Starter(Starter::AgentLoop) => {
+            (include_str!("../../rubrics/starters/agent-loop.yml").to_owned(), Content::Starter)
+        }
+        Start::Documents { paths, units, depth } => {
+            from_documents(Documents::gather(paths, &root, &file)?, units, depth)?
+        }
     };
-    let Draft { text, mut copies } = draft(start, &root, &file)?;
-    copies.retain(|(copy, text)| read_text(copy).ok().as_ref() != Some(text));
-    if let Some((taken, _)) = copies.iter().find(|(copy, _)| copy.exists()) {
-        bail!("{} already exists, and is another document", name(taken));
+    if let Content::Draft { documents, .. } = &content {
+        for document in documents.iter().filter(|document| document.is_new) {
+            atomic::create(&root.join(&document.name), document.text.as_bytes())?;
+        }
     }
-    copies.sort();
-    copies.dedup();
-    copies.iter().try_for_each(|(copy, text)| atomic::create(copy, text.as_bytes()))?;
     let schema_file = file.with_file_name(SCHEMA_FILE);
     if schema_file.symlink_metadata().is_err() {
         atomic::create(&schema_file, schema.as_bytes())?;
     }
     let rubric = format!("# yaml-language-server: $schema={SCHEMA_FILE}\n{text}");
     atomic::create(&file, rubric.as_bytes())?;
-    Ok(Written { rubric: name(&file), copies: copies.iter().map(|(copy, _)| name(copy)).collect() })
+    let name = file.strip_prefix(&root).unwrap_or(&file).to_string_lossy();
+    Ok(Written { rubric: one_line(&name).into_owned(), content })
 }
 
-fn draft(start: Start<'_>, root: &Path, file: &Path) -> Result<Draft> {
-    let text = match start {
-        Start::Example => include_str!("../../templates/first-rubric.yml"),
-        Start::Starter(Starter::AgentLoop) => include_str!("../../rubrics/starters/agent-loop.yml"),
-        Start::Documents(paths, units) => {
-            // As with --rubric, a path is from the current folder, or else from the root.
-            let find = |path: &PathBuf| match root.join(path) {
-                in_root if !path.exists() && in_root.exists() => in_root,
-                _ => path.clone(),
-            };
-            return Draft::of(&paths.iter().map(find).collect::<Vec<_>>(), units, root, file);
-        }
-    };
-    Ok(Draft { text: text.to_owned(), copies: Vec::new() })
+fn from_documents(
+    Documents { all: documents, paths }: Documents,
+    units: Option<Units>,
+    depth: Option<u32>,
+) -> Result<(String, Content)> {
+    let is_tabular = depth.is_none() && documents.iter().all(|document| document.is_tabular);
+    let units = units.unwrap_or(if is_tabular { Units::Rows } else { Units::Headings });
+    ensure!(depth.is_none() || units == Units::Headings, "--depth needs --units headings");
+    let by = Split { units, depth };
+    let taxonomy = splits::taxonomy(&documents, by);
+    let splits = Splits::compare(&documents, Tally::of(&taxonomy, by));
+    if taxonomy.len() == 0 {
+        let best = Some(splits.best()).filter(|best| best.units > 0);
+        let hint = best.map(|best| format!("; try `{}`", options(best.split))).unwrap_or_default();
+        let name = if let [only] = &paths[..] { only } else { "the source" };
+        bail!("{name} has no {} to ask about{hint}", units.as_str());
+    }
+    Ok((draft::draft(&taxonomy, &paths, by)?, Content::Draft { documents, splits }))
 }
 
 /// Where the rubric goes. A second one is written only where the user asks for it by name.

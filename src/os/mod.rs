@@ -16,7 +16,7 @@ compile_error!("rubric-audit needs Unix process groups; on Windows, use WSL");
 
 pub(crate) use files::{open, read_bytes, read_rest, read_text};
 pub(crate) use system::{
-    Stamp, is_executable, is_same_file, make_executable, path_of, symlink, touch,
+    Stamp, is_executable, is_same_file, limit_own_memory, make_executable, path_of, symlink, touch,
 };
 pub(crate) use temp::{TempFolder, remove_all};
 #[cfg(unix)]

@@ -25,12 +25,16 @@ pub(crate) struct Source {
     /// Where it can be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     url: Option<String>,
-    /// The document itself, as Markdown or text files.
+    /// The document itself, as Markdown or text: files, folders or globs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) files: Vec<RootPath>,
     /// What the document is split into. Without it, `headings`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) units: Option<Units>,
+    /// The deepest level of heading that starts a unit. Deeper ones fold into the unit above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    depth: Option<u32>,
     /// The percentage of the units that items must quote. Below it, the gate fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 100))]
@@ -54,21 +58,51 @@ pub(crate) struct Source {
 #[serde(rename_all = "kebab-case")]
 #[schemars(inline)]
 pub(crate) enum Units {
-    /// Each heading that has text of its own
+    /// Each heading that has text of its own, and any prose before the first
     #[default]
     Headings,
+    /// Each file
+    Files,
+    /// Each row of a table
+    Rows,
     /// Each item of a list
     ListItems,
-    /// Each sentence with MUST, SHALL, SHOULD and the like
+    /// Each sentence with MUST, SHALL, SHOULD and the like, with the list that it introduces
     Requirements,
 }
 
-keywords!(Units { Headings => "headings", ListItems => "list-items", Requirements => "requirements" });
+keywords!(Units {
+    Headings => "headings",
+    Files => "files",
+    Rows => "rows",
+    ListItems => "list-items",
+    Requirements => "requirements"
+});
+
+/// How a source is split. Only headings have a depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Split {
+    pub(crate) units: Units,
+    pub(crate) depth: Option<u32>,
+}
+
+impl From<Units> for Split {
+    fn from(units: Units) -> Self {
+        Self { units, depth: None }
+    }
+}
+
+impl Source {
+    pub(crate) fn split(&self) -> Split {
+        Split { units: self.units.unwrap_or_default(), depth: self.depth }
+    }
+}
 
 impl FromYaml for Source {
     fn from_yaml(node: &Node, faults: &Faults, _: &str) -> Checked<Self> {
         Keys::read(node, faults, "`source`", |keys| {
             let files: Vec<Located<RootPath>> = keys.or_default("files");
+            let units = keys.optional("units");
             Ok(Self {
                 title: keys.prose("title"),
                 publisher: keys.prose("publisher"),
@@ -76,7 +110,8 @@ impl FromYaml for Source {
                 nature: keys.prose("nature"),
                 url: keys.prose("url"),
                 file_spans: files.iter().map(|file| file.span).collect(),
-                units: keys.optional("units"),
+                units,
+                depth: read_depth(keys, units.unwrap_or_default()).ok().flatten(),
                 min_coverage: read_minimum(keys, !files.is_empty()).ok().flatten(),
                 min_coverage_reason: keys.prose("min_coverage_reason"),
                 files: files.into_iter().map(|file| file.value).collect(),
@@ -84,6 +119,16 @@ impl FromYaml for Source {
                 free: keys.free(),
             })
         })
+    }
+}
+
+fn read_depth(keys: &Keys<'_>, units: Units) -> Checked<Option<u32>> {
+    let Some(Located { value, span }) = keys.optional("depth") else { return Ok(None) };
+    let refuse = |message: &str, help| Err(keys.faults.add(span, message, help));
+    match value {
+        0 => refuse("`depth` counts from 1", "for one unit in each file, write `units: files`"),
+        _ if units != Units::Headings => refuse("`depth` needs `units: headings`", "remove it"),
+        depth => Ok(Some(depth)),
     }
 }
 

@@ -1,16 +1,19 @@
 //! How much of its source a rubric asks about.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::files::{is_markdown_or_text, list, read_source};
 use super::taxonomy::{SourcePlace, Taxonomy};
+use crate::base::path::RootPath;
 use crate::base::text::{one_line, quoted};
-use crate::os::read_text;
 use crate::project::Project;
 use crate::rubric::{Item, Rubric, Units};
+use crate::search::Target;
 use crate::verdict::{Fraction, Objection};
 use crate::yaml::{Checked, Fault, Faults};
 
@@ -32,6 +35,9 @@ pub(crate) struct Coverage {
     pub(crate) unasked: Vec<Unasked>,
     /// Where each item's quote stands, in rubric order.
     quotes: Vec<Quote>,
+    /// The files that were read, by their paths from the root.
+    #[serde(skip)]
+    pub(crate) files: Vec<PathBuf>,
     #[serde(skip)]
     pub(crate) line: usize,
 }
@@ -97,6 +103,7 @@ impl Coverage {
             min_coverage_reason: source.min_coverage_reason.clone(),
             unasked,
             quotes: found,
+            files: taxonomy.files().map(PathBuf::from).collect(),
             line: source.line,
         }
     }
@@ -129,37 +136,47 @@ fn quotes(rubric: &Rubric) -> impl Iterator<Item = (&Item, &str)> {
 
 fn read(project: &Project, rubric: &Rubric, faults: &Faults) -> Checked<Taxonomy> {
     let source = &rubric.source;
-    let files = source.files.iter().zip(&source.file_spans).map(|(file, span)| {
-        let path = project.root.join(file.as_path());
-        // A source that may not be published is often kept out of git.
-        let original = project.redirect.as_ref().and_then(|it| it.ignored_original(&path));
-        let text = read_source(&original.unwrap_or(path)).map_err(|why| {
-            let message = format!("the source {} cannot be read: {why}", quoted(file.as_str()));
-            faults.add(*span, message, "name each Markdown or text file by its path from the root")
-        });
-        Ok((file.to_string(), text?))
+    let paths = source.files.iter().zip(&source.file_spans).map(|(path, span)| {
+        read_path(project, path).map_err(|(name, why)| {
+            let message = format!("the source {} cannot be read: {why}", quoted(&name));
+            let help = "name Markdown or text by its path from the root; \
+                `rubric-audit init --from` converts other documents";
+            faults.add(*span, message, help)
+        })
     });
-    let files = files.collect::<Vec<_>>().into_iter().collect::<Checked<Vec<_>>>()?;
-    let units = source.units.unwrap_or_default();
-    match Taxonomy::split(files, units) {
+    let paths = paths.collect::<Vec<_>>().into_iter().collect::<Checked<Vec<_>>>()?;
+    let mut seen = HashSet::new();
+    let files = paths.into_iter().flatten().filter(|(name, _)| seen.insert(name.clone()));
+    let units = source.split().units;
+    match Taxonomy::split(files, source.split()) {
         // Nothing out of nothing would meet any minimum.
         empty if empty.len() == 0 && source.min_coverage.is_some() => Err(faults.add(
             source.file_spans[0],
             format!("the source has no {}, so its coverage cannot be measured", units.as_str()),
-            "set `units` to headings, list-items or requirements",
+            "set `units` to headings, files, rows, list-items or requirements",
         )),
         taxonomy => Ok(taxonomy),
     }
 }
 
-/// The text of one file of a source, or why there is none.
-pub(crate) fn read_source(file: &Path) -> Result<String, String> {
-    match read_text(file).map_err(|error| error.to_string())? {
-        text if text.starts_with("%PDF-") => Err("it is a PDF; convert it with `pdftotext`".into()),
-        text if text.contains('\0') => Err("it is not text".into()),
-        text if text.contains('\x1b') => Ok(anstream::adapter::strip_str(&text).to_string()),
-        text => Ok(text),
-    }
+/// The name and text of each file that a path stands for, or a name and why it has no text.
+fn read_path(
+    project: &Project,
+    path: &RootPath,
+) -> Result<Vec<(String, String)>, (String, String)> {
+    // A source that may not be published is often kept out of git, and so out of a scratch copy.
+    let users_root = project.redirect.as_ref().and_then(|redirect| {
+        let base = Target::new(&project.root, path).ok()?.base;
+        let original = redirect.ignored_original(&project.root.join(&base))?;
+        original.ancestors().nth(base.components().count()).map(PathBuf::from)
+    });
+    let root = users_root.as_ref().unwrap_or(&project.root);
+    let files = list(root, path, is_markdown_or_text).map_err(|why| (path.to_string(), why))?;
+    let read = |file: PathBuf| match read_source(&root.join(&file)) {
+        Ok(text) => Ok((file.display().to_string(), text)),
+        Err(why) => Err((file.display().to_string(), why)),
+    };
+    files.into_iter().map(read).collect()
 }
 
 fn invented(item: &Item, quote: &str, nearest: Option<(SourcePlace, String)>) -> Fault {

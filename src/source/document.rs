@@ -1,6 +1,13 @@
 //! A file as a reader sees it: blocks of text, without markup or page furniture.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::regex;
+
+static CONTENTS: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)^\W*(?:table of )?contents\W*$"));
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -11,21 +18,41 @@ pub(super) struct Document {
     origins: Vec<(usize, usize)>,
     /// Where the block that is being written starts.
     open: usize,
+    /// Its cells so far, if it is a row.
+    cells: Vec<Range<usize>>,
+    /// How deep in lists it stands.
+    pub(super) nesting: usize,
+    /// Whether it stands under the heading of a table of contents.
+    in_contents: bool,
 }
 
 pub(super) struct Block {
     pub(super) kind: Kind,
     pub(super) range: Range<usize>,
+    pub(super) cells: Vec<Range<usize>>,
+    /// 0 outside lists, and more the deeper it stands in them.
+    pub(super) nesting: usize,
+}
+
+impl Block {
+    /// Empty if the row is too short.
+    pub(super) fn cell(&self, column: usize) -> Range<usize> {
+        self.cells.get(column).cloned().unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Kind {
-    Heading,
+    /// With its level, from 1.
+    Heading(usize),
     #[default]
     Prose,
     ListItem,
     /// A further paragraph of the list item before it.
     MoreOfItem,
+    /// The row that names a table's columns.
+    Header,
+    Row,
     /// Code, a drawing or navigation. It can be quoted, but it makes no unit.
     Aside,
 }
@@ -52,14 +79,30 @@ impl Document {
         &self.text[self.open..]
     }
 
+    pub(super) fn end_cell(&mut self) {
+        let start = self.cells.last().map_or(self.open, |cell| cell.end);
+        let words = self.text[start..].trim_start();
+        let start = self.text.len() - words.len();
+        self.cells.push(start..start + words.trim_end().len());
+    }
+
     pub(super) fn end_block(&mut self, kind: Kind) {
-        let words = self.pending().trim_end();
+        let cells = std::mem::take(&mut self.cells);
+        let words = self.text[self.open..].trim_end();
         if words.is_empty() {
             return;
         }
-        let says_nothing = kind != Kind::Heading && !words.contains(char::is_alphanumeric);
+        let kind = match kind {
+            Kind::Heading(_) => {
+                self.in_contents = CONTENTS.is_match(words);
+                kind
+            }
+            _ if self.in_contents && !words.ends_with(['.', ':', '。']) => Kind::Aside,
+            _ if !words.contains(char::is_alphanumeric) => Kind::Aside,
+            _ => kind,
+        };
         let range = self.open..self.open + words.len();
-        self.blocks.push(Block { kind: if says_nothing { Kind::Aside } else { kind }, range });
+        self.blocks.push(Block { kind, range, cells, nesting: self.nesting });
         if !self.text.ends_with(' ') {
             self.text.push(' ');
         }

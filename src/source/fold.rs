@@ -1,49 +1,53 @@
 //! Takes out of text all that a quote may get wrong: case, spacing, typography and emphasis.
 
-use std::ops::Range;
-
-use memchr::memmem::Finder;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::document::is_blank;
 
+#[derive(Default)]
 pub(super) struct Folded {
-    text: String,
+    pub(super) text: String,
     /// For each byte of `text`, where its character starts in the original.
     origins: Vec<u32>,
 }
 
 impl Folded {
-    pub(super) fn new(original: &str) -> Self {
-        let mut folded = Self { text: String::new(), origins: Vec::new() };
-        let all = original.char_indices().flat_map(|(at, it)| fold(it).map(move |it| (at, it)));
-        let mut characters = all.peekable();
-        while let Some((at, character)) = characters.next() {
-            // Nobody can tell whether a hyphen at the end of a line belongs to its word.
-            let joins_letters = character == '-'
-                && folded.text.ends_with(|it: char| it.is_alphabetic() || is_combining_mark(it))
-                && characters.peek().is_some_and(|(_, next)| next.is_alphabetic());
-            if !joins_letters {
-                folded.text.push(character);
-                folded.origins.resize(folded.text.len(), u32::try_from(at).unwrap_or(u32::MAX));
+    /// Adds folded text and a line end, which no folded quote holds. Returns where it starts.
+    pub(super) fn push_line(&mut self, original: &str) -> usize {
+        let start = self.text.len();
+        for (at, character) in original.char_indices() {
+            if character.is_ascii_alphanumeric() {
+                self.push(character.to_ascii_lowercase(), at);
+            } else if character != ' ' {
+                fold(character).for_each(|folded| self.push(folded, at));
             }
         }
-        folded
+        self.push('\n', original.len());
+        start
     }
 
-    /// The first match at or after `start`, from its first character to just inside its last.
-    /// Offsets are those of the original. An empty quote is nowhere.
-    pub(super) fn find(&self, quote: &Finder<'_>, start: usize) -> Option<Range<usize>> {
-        let last = quote.needle().len().checked_sub(1)?;
-        let from = self.origins.partition_point(|origin| (*origin as usize) < start);
-        let at = from + quote.find(&self.text.as_bytes()[from..])?;
-        Some(self.origins[at] as usize..self.origins[at + last] as usize + 1)
+    fn push(&mut self, character: char, origin: usize) {
+        // Nobody can tell whether a hyphen at the end of a line belongs to its word.
+        let is_letter = |it: char| it.is_alphabetic() || is_combining_mark(it);
+        let follows_hyphen = self.text.strip_suffix('-').is_some_and(|it| it.ends_with(is_letter));
+        if follows_hyphen && character.is_alphabetic() {
+            self.text.pop();
+            self.origins.pop();
+        }
+        self.text.push(character);
+        self.origins.resize(self.text.len(), u32::try_from(origin).unwrap_or(u32::MAX));
+    }
+
+    pub(super) fn origin(&self, offset: usize) -> usize {
+        self.origins[offset] as usize
     }
 }
 
 pub(super) fn quote(text: &str) -> String {
-    Folded::new(text).text.trim_matches('-').to_owned()
+    let mut folded = Folded::default();
+    folded.push_line(text);
+    folded.text.trim_matches(['-', '\n']).to_owned()
 }
 
 fn fold(character: char) -> impl Iterator<Item = char> {

@@ -52,11 +52,15 @@ struct Reader {
 impl Reader {
     fn take(&mut self, event: Event<'_>, at: usize) {
         match event {
-            Event::Start(Tag::Heading { .. }) => self.begin(Kind::Heading),
+            Event::Start(Tag::Heading { level, .. }) => self.begin(Kind::Heading(level as usize)),
+            Event::Start(Tag::TableHead) => self.begin(Kind::Header),
+            Event::Start(Tag::TableRow) => self.begin(Kind::Row),
+            Event::End(TagEnd::TableCell) => self.end_cell(at),
             Event::Start(Tag::Item) => self.begin(Kind::ListItem),
             Event::Start(Tag::CodeBlock(_)) => self.begin(Kind::Aside),
-            Event::Start(Tag::List(_))
-            | Event::End(
+            Event::Start(Tag::List(_)) => self.list(true),
+            Event::End(TagEnd::List(_)) => self.list(false),
+            Event::End(
                 TagEnd::Heading(_)
                 | TagEnd::Item
                 | TagEnd::CodeBlock
@@ -72,9 +76,7 @@ impl Reader {
             Event::Start(Tag::Image { .. }) => self.images += 1,
             Event::End(TagEnd::Image) => self.images = self.images.saturating_sub(1),
             Event::Text(words) | Event::Code(words) => self.write(&words, at),
-            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::TableCell) => {
-                self.write(" ", at)
-            }
+            Event::SoftBreak | Event::HardBreak => self.write(" ", at),
             Event::InlineHtml(html) => self.markup(&html, at),
             Event::Html(line) => self.html.get_or_insert((at, String::new())).1 += &line,
             Event::End(TagEnd::HtmlBlock) => {
@@ -88,9 +90,21 @@ impl Reader {
 
     /// Ends the open block.
     fn begin(&mut self, next: Kind) {
-        let is_navigation = self.has_link && !self.has_own_words && self.kind != Kind::Heading;
+        let may_be_navigation = !matches!(self.kind, Kind::Heading(_) | Kind::Header | Kind::Row);
+        let is_navigation = may_be_navigation && self.has_link && !self.has_own_words;
         self.document.end_block(if is_navigation { Kind::Aside } else { self.kind });
         (self.kind, self.has_link, self.has_own_words, self.in_link) = (next, false, false, false);
+    }
+
+    fn list(&mut self, opens: bool) {
+        self.begin(Kind::Prose);
+        let nesting = &mut self.document.nesting;
+        *nesting = if opens { *nesting + 1 } else { nesting.saturating_sub(1) };
+    }
+
+    fn end_cell(&mut self, at: usize) {
+        self.document.end_cell();
+        self.write(" ", at);
     }
 
     fn link(&mut self, opens: bool) {
@@ -102,8 +116,9 @@ impl Reader {
             return;
         }
         let mut words = text.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty());
-        self.has_own_words |=
-            !self.in_link && words.any(|word| !SIGNPOSTS.contains(&&*word.to_lowercase()));
+        self.has_own_words |= !self.has_own_words
+            && !self.in_link
+            && words.any(|word| !SIGNPOSTS.contains(&&*word.to_lowercase()));
         self.document.write(text, at);
     }
 
@@ -114,11 +129,21 @@ impl Reader {
             self.write(&html[done..whole.start()], at + done);
             done = whole.end();
             let opens = tag.get(1).is_some_and(|slash| slash.is_empty());
-            let mut block = |kind| self.begin(if opens { kind } else { Kind::Prose });
+            // A list in a cell does not end its row.
+            let in_row = matches!(self.kind, Kind::Header | Kind::Row);
+            let inside = |kind| if opens { kind } else { Kind::Prose };
             match &*tag.get(2).map_or("", |name| name.as_str()).to_lowercase() {
-                "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => block(Kind::Heading),
-                "li" => block(Kind::ListItem),
-                "nav" | "pre" | "script" | "style" | "summary" => block(Kind::Aside),
+                "tr" => self.begin(inside(Kind::Row)),
+                "td" | "th" if in_row && !opens => self.end_cell(at + done),
+                "th" if in_row && self.document.pending().is_empty() => self.kind = Kind::Header,
+                "td" if in_row => self.kind = Kind::Row,
+                "li" | "ol" | "ul" | "pre" if in_row => self.write(" ", at + done),
+                name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
+                    self.begin(inside(Kind::Heading(name[1..].parse().unwrap_or(1))))
+                }
+                "ol" | "ul" => self.list(opens),
+                "li" => self.begin(inside(Kind::ListItem)),
+                "nav" | "pre" | "script" | "style" | "summary" => self.begin(inside(Kind::Aside)),
                 "a" if !opens || whole.as_str().contains("href") => self.link(opens),
                 "br" | "div" | "p" | "td" | "th" => self.write(" ", at + done),
                 _ => {}

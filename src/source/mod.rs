@@ -1,19 +1,26 @@
 //! The document that a rubric's questions come from, and how much of it the rubric asks about.
 
+mod columns;
 mod coverage;
 mod document;
+mod files;
 mod fold;
+mod haystack;
 mod markdown;
 mod plain;
+mod rule;
+mod sentences;
 mod taxonomy;
 #[cfg(test)]
 mod tests;
 mod units;
 
-pub(crate) use coverage::{Coverage, Unasked, read_source};
+pub(crate) use coverage::{Coverage, Unasked};
+pub(crate) use files::{is_markdown_or_text, list, read_source};
+pub(crate) use rule::Rule;
 pub(crate) use taxonomy::Taxonomy;
 
-/// For the patterns in this module's own code.
-fn regex(pattern: &str) -> regex::Regex {
+/// For the patterns in the code that reads documents.
+pub(crate) fn regex(pattern: &str) -> regex::Regex {
     regex::Regex::new(pattern).expect("the tests compile every pattern")
 }

@@ -18,7 +18,7 @@ static MARKED_HEADING: LazyLock<Regex> = LazyLock::new(|| regex(r"^#{1,6} +"));
 static UNDERLINE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:={3,}|-{3,}|~{3,})$"));
 static SECTION_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"^(?:\d{1,2}(?:\.\d+)*\.?|[A-Z](?:\.\d+)+\.?|(?:Appendix|Chapter|Part|Section) \w+[.:]?)\s+\pL",
+        r"^(?:\d{1,2}(?:\.\d+)*\.?|[A-Z](?:\.\d+)+\.?|[A-Z]{1,2}\d+(?:\.\d+)+\.?|(?:Appendix|Chapter|Part|Section) \w+[.:]?)\s+\pL",
     )
 });
 static BULLET: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,7 +54,8 @@ pub(super) fn read(text: &str) -> Document {
                 (Some(Kind::Aside), 0)
             }
             () if is_clear_heading(&lines, at) || !has_clear_headings && is_title(&lines, at) => {
-                (Some(Kind::Heading), if line.text.starts_with('#') { marker } else { 0 })
+                let skipped = if line.text.starts_with('#') { marker } else { 0 };
+                (Some(Kind::Heading(level(&lines, at))), skipped)
             }
             () if marker > 0 && may_start_item(line, kind, document.pending()) => {
                 item_indent = Some(line.indent + line.text[..marker].chars().count());
@@ -66,7 +67,8 @@ pub(super) fn read(text: &str) -> Document {
         };
         if let Some(next) = next {
             document.end_block(std::mem::replace(&mut kind, next));
-            item_indent = item_indent.filter(|_| !matches!(next, Kind::Prose | Kind::Heading));
+            item_indent = item_indent.filter(|_| !matches!(next, Kind::Prose | Kind::Heading(_)));
+            document.nesting = item_indent.unwrap_or(0);
         }
         document.write(&line.text[skipped..], line.at);
         if !line.text.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic)) {
@@ -157,6 +159,17 @@ fn is_clear_heading(lines: &[Line<'_>], at: usize) -> bool {
     is_numbered && starts_anew && !is_in_a_list && could_be_heading(line) || stands_out
 }
 
+/// A heading's level, by its marks, its underline or the parts of its number.
+fn level(lines: &[Line<'_>], at: usize) -> usize {
+    let first_word = lines[at].text.split_whitespace().next().unwrap_or_default();
+    let underline = lines.get(at + 1).filter(|next| UNDERLINE.is_match(next.text));
+    match underline.and_then(|line| "=-~".find(&line.text[..1])) {
+        _ if first_word.starts_with('#') => first_word.len(),
+        Some(rank) => rank + 1,
+        None => first_word.trim_end_matches('.').split('.').count(),
+    }
+}
+
 /// A few words by themselves. They count as a heading where nothing clearer is.
 fn is_title(lines: &[Line<'_>], at: usize) -> bool {
     let line = &lines[at];
@@ -185,7 +198,7 @@ fn may_start_item(line: &Line<'_>, kind: Kind, so_far: &str) -> bool {
 fn goes_on(line: &Line<'_>, kind: Kind, so_far: &str) -> bool {
     // `pdftotext` puts a bullet in a paragraph of its own.
     let is_unfinished = so_far.is_empty() || line.starts_page && !ends_a_sentence(so_far);
-    !matches!(kind, Kind::Heading | Kind::Aside) && (!line.is_apart || is_unfinished)
+    !matches!(kind, Kind::Heading(_) | Kind::Aside) && (!line.is_apart || is_unfinished)
 }
 
 fn ends_a_sentence(text: &str) -> bool {

@@ -174,7 +174,7 @@ proptest! {
     #[test]
     fn every_unit_has_a_quote_that_covers_it(text in any_document(), quote in any_document()) {
         for name in ["a.md", "a.txt"] {
-            for by in [Units::Headings, Units::ListItems, Units::Requirements] {
+            for by in [Units::Headings, Units::Files, Units::Rows, Units::ListItems, Units::Requirements] {
                 let taxonomy = split(name, &text, by);
                 let _ = (taxonomy.find(&quote), taxonomy.nearest(&quote));
                 for unit in 0..taxonomy.len() {

@@ -12,6 +12,7 @@ use std::{io, thread};
 
 pub(super) use child::{Pipes, ending, in_own_group, terminate, terminate_group};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
+use rustix::process::{Resource, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 pub(super) use signal_hook::low_level::signal_name;
@@ -73,6 +74,15 @@ pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
 /// A temporary file with the permissions of an ordinary new one.
 pub(super) fn temporary_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+/// Past this limit an allocation ends this process, without a core dump. macOS may not enforce it.
+pub(crate) fn limit_own_memory(bytes: u64) {
+    for (resource, most) in [(Resource::Data, bytes), (Resource::Core, 0)] {
+        let mut limit = getrlimit(resource);
+        limit.current = Some(limit.current.map_or(most, |current| current.min(most)));
+        let _ = setrlimit(resource, limit);
+    }
 }
 
 /// Opening a named pipe would otherwise wait for a writer.
