@@ -31,7 +31,9 @@ pub fn rubric(bytes: &[u8]) {
 pub fn source(bytes: &[u8]) {
     let text = decode(bytes);
     for name in ["a.md", "a.txt"] {
-        for by in [Units::Headings, Units::ListItems, Units::Requirements] {
+        for by in
+            [Units::Headings, Units::Files, Units::Rows, Units::ListItems, Units::Requirements]
+        {
             let taxonomy = Taxonomy::split([(name.to_owned(), text.clone())], by);
             drop(taxonomy.nearest(&text::excerpt(&text, 0, 40)));
             for unit in 0..taxonomy.len() {

@@ -9,8 +9,6 @@ use super::{Exit, Place, console};
 use crate::init::{self, Start, Starter};
 use crate::render::{self, schema};
 use crate::rubric::Units;
-#[path = "../render/init.rs"]
-mod words;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -47,8 +45,8 @@ impl Options {
         };
         let schema = render::json(&schema::rubric())?;
         let written = init::write(place.root.as_deref(), place.rubric.as_deref(), start, &schema)?;
-        words::remarks(&written).iter().for_each(|remark| console::remark(remark));
-        console::print(&words::summary(&written, place.rubric.as_deref()))?;
+        render::init::remarks(&written).iter().for_each(|remark| console::remark(remark));
+        console::print(&render::init::summary(&written, place.rubric.as_deref()))?;
         Ok(Exit::Done)
     }
 }

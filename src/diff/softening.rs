@@ -28,10 +28,12 @@ fn seals(old: &Subject, new: &Subject) -> Vec<Softening> {
 
 fn source(old: &Subject, new: &Subject) -> Vec<Softening> {
     let (before, after) = (&old.rubric.source, &new.rubric.source);
-    let mut softenings = removed("source.files", &before.files, &after.files);
+    let [old_files, new_files] =
+        [old, new].map(|subject| subject.coverage.as_ref().map_or(&[][..], |it| &it.files));
+    let mut softenings = removed("source.files", old_files, new_files);
     let Some(minimum @ 1..) = before.min_coverage else { return softenings };
     let [had, has] = [old, new].map(|subject| subject.coverage.as_ref().map_or(0, |it| it.total));
-    let [old_units, new_units] = [before, after].map(|source| source.units.unwrap_or_default());
+    let [old_units, new_units] = [before, after].map(|source| source.split());
     if old_units != new_units {
         let summary = "the minimum is now one of other units";
         softenings.push(Softening::new("source.units", summary, old_units, new_units));

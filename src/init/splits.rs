@@ -7,6 +7,7 @@ use crate::rubric::{Split, Units};
 use crate::source::Taxonomy;
 
 const DEEPEST_HEADING: u32 = 6;
+const LEAD_OF_THE_TAKEN: f64 = 1.5;
 
 /// What one split gives.
 #[derive(Clone, Copy)]
@@ -63,9 +64,12 @@ impl Splits {
         Self { taken, all }
     }
 
-    /// Another split must beat the one that was taken. Where none marks a rule, one lump is no split.
+    /// Another split must clearly beat the one that was taken. Any split beats one lump.
     pub(crate) fn best(&self) -> Tally {
-        let worth = |tally: &Tally| (tally.units > 1, tally.merit(), tally.units > 0);
+        let worth = |tally: &Tally| {
+            let lead = if tally.split == self.taken.split { LEAD_OF_THE_TAKEN } else { 1.0 };
+            (tally.units.min(2), lead * tally.merit())
+        };
         let better = |best, next| if worth(&next) > worth(&best) { next } else { best };
         self.all.iter().copied().fold(self.taken, better)
     }

@@ -8,6 +8,7 @@ pub(crate) mod explanation;
 mod freshness;
 pub(crate) mod gate;
 mod github;
+pub(crate) mod init;
 mod junit;
 mod links;
 pub(crate) mod markdown;

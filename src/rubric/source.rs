@@ -80,7 +80,7 @@ keywords!(Units {
 });
 
 /// How a source is split. Only headings have a depth.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Split {
     pub(crate) units: Units,
     pub(crate) depth: Option<u32>,

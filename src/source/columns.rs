@@ -6,23 +6,10 @@ use std::ops::Range;
 use super::document::Block;
 
 /// Words in a header. Of the words for a section, the first that a table has is taken.
-const RULE: &[&str] = &[
-    "check",
-    "claim",
-    "control",
-    "criteria",
-    "criterion",
-    "description",
-    "question",
-    "requirement",
-    "rule",
-    "statement",
-    "text",
-];
-const NUMBER: &[&str] =
-    &["#", "code", "id", "identifier", "key", "no", "nr", "num", "number", "ref"];
-const SECTION: &[&str] =
-    &["section", "category", "topic", "area", "group", "domain", "family", "chapter", "theme"];
+const RULE: &str =
+    "check claim control criteria criterion description question requirement rule statement text";
+const NUMBER: &str = "# code id identifier no nr num number ref";
+const SECTION: &str = "section category topic area group domain family chapter theme";
 const MOST_NUMBER_BYTES: usize = 40;
 
 pub(super) struct Columns {
@@ -45,10 +32,10 @@ impl Columns {
             let cells = rows.iter().map(move |row| &text[row.cell(column)]);
             cells.filter(|cell| !cell.is_empty())
         };
-        let is_named = |column: usize, names: &[&str]| {
+        let is_named = |column: usize, names: &str| {
             let name = header.map_or("", |header| &text[header.cell(column)]).to_lowercase();
             let mut words = name.split(|it: char| !it.is_alphabetic() && it != '#');
-            words.any(|word| names.contains(&word.strip_suffix('s').unwrap_or(word)))
+            words.any(|word| names.split(' ').any(|it| it == word.trim_end_matches('s')))
         };
         let rule = all.clone().rev().max_by_key(|column| {
             let words: usize = cells(*column).map(|cell| cell.split(' ').count()).sum();
@@ -57,14 +44,12 @@ impl Columns {
         let rule = rule.unwrap_or(0);
         let others = || all.clone().filter(|column| *column != rule);
 
-        let named = |name: &&str| others().filter(|it| is_named(*it, &[name])).collect::<Vec<_>>();
-        let section = SECTION.iter().map(named).find(|it| !it.is_empty()).unwrap_or_default();
+        let named = |name: &str| others().filter(|it| is_named(*it, name)).collect::<Vec<_>>();
+        let section = SECTION.split(' ').map(named).find(|it| !it.is_empty()).unwrap_or_default();
         let is_number = |column: &usize| {
-            let could_be =
-                |cell: &&str| cell.len() <= MOST_NUMBER_BYTES && cell.split(' ').count() <= 2;
-            let is_first = *column == 0 && !is_named(0, &["level", "priority"]);
+            let is_first = *column == 0 && !is_named(0, "level priority");
             let numbers = cells(*column)
-                .filter(could_be)
+                .filter(|cell| is_short(cell))
                 .filter(|cell| is_named(*column, NUMBER) || is_first && is_label(cell));
             !is_named(*column, SECTION) && 2 * numbers.count() > cells(*column).count()
         };
@@ -73,14 +58,19 @@ impl Columns {
         Self { rule, number, section }
     }
 
-    pub(super) fn cells(&self, row: &Block) -> Cells {
+    pub(super) fn cells(&self, text: &str, row: &Block) -> Cells {
         let section = self.section.iter().map(|column| row.cell(*column));
+        let number = self.number.map(|column| row.cell(column));
         Cells {
             rule: row.cell(self.rule),
-            number: self.number.map_or(0..0, |column| row.cell(column)),
+            number: number.filter(|cell| is_short(&text[cell.clone()])).unwrap_or_default(),
             section: section.filter(|cell| !cell.is_empty()).collect(),
         }
     }
+}
+
+fn is_short(cell: &str) -> bool {
+    cell.len() <= MOST_NUMBER_BYTES && cell.split(' ').count() <= 2
 }
 
 /// Such as `1.2` or `REQ-7`.

@@ -35,9 +35,9 @@ pub(crate) struct Coverage {
     pub(crate) unasked: Vec<Unasked>,
     /// Where each item's quote stands, in rubric order.
     quotes: Vec<Quote>,
-    /// The files that were read, by their paths from the root.
+    /// The files that the source's paths stand for.
     #[serde(skip)]
-    pub(crate) files: Vec<PathBuf>,
+    pub(crate) files: Vec<RootPath>,
     #[serde(skip)]
     pub(crate) line: usize,
 }
@@ -103,7 +103,7 @@ impl Coverage {
             min_coverage_reason: source.min_coverage_reason.clone(),
             unasked,
             quotes: found,
-            files: taxonomy.files().map(PathBuf::from).collect(),
+            files: taxonomy.files().filter_map(RootPath::new).collect(),
             line: source.line,
         }
     }

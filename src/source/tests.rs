@@ -87,8 +87,8 @@ fn a_quote_covers_the_first_unit_that_holds_all_of_it() {
     let text = "Stop in time.\n\n# A\n\nGo on.\n\n# B\n\nStop in time.\n\n# C\n\nStop in time.\n";
     let taxonomy = split("a.md", text, Units::Headings);
     let unit = |quote| taxonomy.find(quote).unwrap().unit;
-    assert_eq!([unit("stop in time"), unit("C stop"), unit("go on. B")], [Some(1), Some(2), None]);
-    assert_eq!(taxonomy.quote_for(2), "C Stop in time.");
+    assert_eq!([unit("stop in time"), unit("C stop"), unit("go on. B")], [Some(0), Some(3), None]);
+    assert_eq!(taxonomy.quote_for(3), "C Stop in time.");
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn rows(text: &str, section: &[Block]) -> Vec<Unit> {
         // A merged cell names the section only in its first row.
         let mut section = Vec::new();
         for row in rows {
-            let cells = columns.cells(row);
+            let cells = columns.cells(text, row);
             if !cells.section.is_empty() {
                 section = cells.section;
             }

@@ -94,7 +94,7 @@ fn is_label(cell: &str) -> bool {
 }
 
 /// Such as `1.2` or `REQ-7`.
-fn is_code(cell: &str) -> bool {
+pub(super) fn is_code(cell: &str) -> bool {
     !cell.contains(' ') && cell.contains(char::is_numeric)
 }
 

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use crate::source::regex;
 
 static MARKUP: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"[\\*`~\[<]|&#?\w+;|\b_+|_+\b|^[#>+=-]|^\d+[.)](?: |$)"));
+    LazyLock::new(|| regex(r"[\\*`~\[<]|&#?\w+;|\b_+|_+\b|^(?:>|#+ |[+-] )|^\d+[.)](?: |$)"));
 
 /// Plain text on one line, written so that none of it reads as markup.
 pub(super) fn text(plain: &str) -> String {

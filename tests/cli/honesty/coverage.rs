@@ -70,8 +70,8 @@ fn a_source_that_cannot_be_measured_is_refused() {
     for (source, cause) in [
         ("{title: Loops}", "no source"),
         ("{files: gone.md}", "gone.md"),
-        ("{files: src}", "not a regular file"),
-        ("{files: talk.pdf}", "pdftotext"),
+        ("{files: src}", "no Markdown or text file"),
+        ("{files: talk.pdf}", "init --from"),
         ("{files: talk.md, units: pages}", "list-items"),
         ("{files: talk.md, min_coverage: 80}", "min_coverage_reason"),
         ("{files: talk.md, min_coverage: 0.8, min_coverage_reason: R}", "80 for 80%"),

@@ -20,7 +20,7 @@ fn covers_itself(project: &Project) -> Vec<String> {
 #[test]
 fn a_draft_has_one_quoted_item_for_each_unit() {
     for (units, ids) in [
-        ("headings", ["its-odd-1", "its"]),
+        ("headings", ["1", "2"]),
         ("list-items", ["null", "one-two"]),
         ("requirements", ["its-odd-1", "its"]),
     ] {
@@ -49,9 +49,9 @@ fn a_document_outside_the_root_is_copied_in() {
 
 #[test]
 fn a_document_with_nothing_to_ask_about_writes_nothing() {
-    let project = Project::with(&[("list.md", "- One.\n"), ("talk.pdf", "%PDF-1.7\n")]);
+    let project = Project::with(&[("list.md", "# Only a title\n"), ("talk.pdf", "%PDF-1.7\n")]);
     for (document, cause) in
-        [("list.md", "--units list-items"), ("talk.pdf", "pdftotext"), ("gone.md", "gone.md")]
+        [("list.md", "no headings"), ("talk.pdf", "damaged"), ("gone.md", "gone.md")]
     {
         has(&project.run(&["init", "--from", document]).exits(2).err, &[cause]);
     }

@@ -1,6 +1,6 @@
 //! From lines to paragraphs, and from paragraphs that stand side by side to the rows of a table.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -12,7 +12,7 @@ use crate::source::regex;
 /// Word draws its bullets in a symbol font, whose glyphs are of private use.
 pub(super) static BULLET: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(?:[•◦▪●‣∙\p{Co}]\s*|[-–*]\s+|(?<number>\d{1,3}[.)])\s+)"));
-const HYPHENS: [char; 4] = ['-', '\u{AD}', '\u{2010}', '\u{2011}'];
+const HYPHENS: [char; 2] = ['-', '\u{AD}'];
 /// Baselines that are further apart, in font sizes, are never of one paragraph.
 const WIDEST_LEADING: f64 = 2.1;
 
@@ -38,8 +38,8 @@ pub(super) struct Layout {
     pub(super) body_size: f64,
     /// The usual distance between baselines, in font sizes.
     leading: f64,
-    /// Every word, in lower case.
-    words: HashSet<String>,
+    /// How often each word occurs, in lower case.
+    words: HashMap<String, usize>,
 }
 
 impl Layout {
@@ -52,11 +52,14 @@ impl Layout {
         let wrapped = pairs.filter(|pair| pair[1].text.starts_with(char::is_lowercase));
         let leadings = wrapped.map(|pair| (pair[0].y - pair[1].y) / pair[0].size);
         let leadings = leadings.filter(|it| (0.9..WIDEST_LEADING).contains(it)).map(hundredths);
-        let words = lines().flat_map(|line| line.text.split(|it: char| !it.is_alphabetic()));
+        let mut words = HashMap::new();
+        for word in lines().flat_map(|line| line.text.split(|it: char| !it.is_alphabetic())) {
+            *words.entry(word.to_lowercase()).or_insert(0) += 1;
+        }
         Self {
             body_size: commonest(sizes).map_or(0.0, |(size, _)| size as f64 / 100.0),
             leading: commonest(leadings).map_or(1.2, |(leading, _)| leading as f64 / 100.0),
-            words: words.map(str::to_lowercase).collect(),
+            words,
         }
     }
 
@@ -118,14 +121,17 @@ impl Layout {
         open.bottom = next.bottom;
     }
 
-    /// A hyphen at the end of a line is dropped if the document has the word without it.
+    /// A hyphen at the end of a line stays only between what the document uses as two words.
     pub(super) fn join(&self, text: &mut String, next: &str) {
         match text.strip_suffix(HYPHENS).filter(|it| it.ends_with(char::is_alphabetic)) {
             Some(before) => {
                 let is_no_letter = |it: char| !it.is_alphabetic();
                 let start = before.rsplit(is_no_letter).next().unwrap_or_default();
                 let end = next.split(is_no_letter).next().unwrap_or_default();
-                if self.words.contains(&format!("{start}{end}").to_lowercase()) {
+                let uses = |word: &str| self.words.get(&word.to_lowercase()).copied().unwrap_or(0);
+                let is_one_word =
+                    uses(&format!("{start}{end}")) > 0 || uses(start).max(uses(end)) < 3;
+                if is_one_word && end.starts_with(char::is_lowercase) {
                     text.pop();
                 }
             }

@@ -57,7 +57,11 @@ impl OutputDev for Pages {
                 && (-size..COLUMN_GAP * size).contains(&(left - line.right))
         };
         let is_ligature = glyph.starts_with(|it| ('ﬀ'..='ﬆ').contains(&it));
-        let mut text: String = if is_ligature { glyph.nfkc().collect() } else { glyph.to_owned() };
+        let mut text: String = if is_ligature {
+            glyph.nfkc().collect()
+        } else {
+            glyph.replace(['\u{2010}', '\u{2011}'], "-")
+        };
         text.retain(|it| it.is_whitespace() || !it.is_control());
         match page.last_mut().filter(goes_on) {
             Some(line) => {

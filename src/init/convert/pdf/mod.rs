@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use pdf_extract::Document;
 use regex::Regex;
 
-use super::grid::holds_labels;
+use super::grid::{holds_labels, is_code};
 use super::{Converted, markdown};
 use crate::source::regex;
 use layout::{BULLET, Layout, Row};
@@ -66,8 +66,8 @@ fn require_words(pages: &Pages) -> Result<()> {
 
 /// Tells headings by the PDF's bookmarks, then by their size, then by their number.
 struct Headings {
-    /// The level of each bookmark, by its page and its letters.
-    bookmarks: HashMap<(usize, String), usize>,
+    /// The level of each bookmark, by its letters.
+    bookmarks: HashMap<String, usize>,
     /// The sizes above the body's, in whole points.
     sizes: BTreeSet<i64>,
     least_size: f64,
@@ -76,7 +76,7 @@ struct Headings {
 impl Headings {
     fn new(document: &Document, rows: &[Row], body_size: f64) -> Self {
         let bookmarks = document.get_toc().unwrap_or_default().toc.into_iter();
-        let bookmarks = bookmarks.map(|it| ((it.page, letters(&it.title)), it.level));
+        let bookmarks = bookmarks.map(|it| (letters(&it.title), it.level));
         let least_size = HEADING_SCALE * body_size;
         let sizes = rows.iter().map(|row| row.cells[0].size).filter(|size| *size >= least_size);
         let sizes = sizes.map(|size| size.round() as i64).collect();
@@ -93,7 +93,11 @@ impl Headings {
             let number = NUMBERED_HEADING.captures(text).filter(|_| row.cells.len() == 1)?;
             Some(number[1].split('.').count()).filter(|_| self.bookmarks.is_empty())
         };
-        let bookmark = self.bookmarks.get(&(row.page + 1, letters(text))).copied();
+        // A heading's number may stand apart from it, but a table has its words in other cells.
+        let is_alone = row.cells.iter().rev().skip(1).all(|cell| is_code(&cell.text));
+        let words =
+            Some(letters(text)).filter(|it| is_alone && !it.is_empty() && !text.ends_with('.'));
+        let bookmark = words.and_then(|words| self.bookmarks.get(&words).copied());
         bookmark.or_else(by_size).or_else(by_number)
     }
 }
@@ -153,7 +157,10 @@ fn write(blocks: Vec<Block>) -> String {
         },
         Block::Table(mut rows) => {
             rows.iter_mut().flatten().for_each(|cell| *cell = escaped(cell));
-            if holds_labels(&rows[0]) && (header.is_empty() || rows[0] == header) && rows.len() > 1
+            if holds_labels(&rows[0])
+                && !rows[0].iter().any(|cell| cell.parse::<u32>().is_ok())
+                && (header.is_empty() || rows[0] == header)
+                && rows.len() > 1
             {
                 header = rows.remove(0);
             }

@@ -52,7 +52,8 @@ impl<'a> Styles<'a> {
         // A built-in style has its English name, whatever the language of its id.
         let style_name = style.and_then(|it| value(it, "name")).unwrap_or(id).to_lowercase();
         let named_level = style_name.strip_prefix("heading").and_then(|it| it.trim().parse().ok());
-        let outline = properties.iter().find_map(|it| value(*it, "outlineLvl")?.parse::<usize>().ok());
+        let outline =
+            properties.iter().find_map(|it| value(*it, "outlineLvl")?.parse::<usize>().ok());
         let outline = outline.filter(|level| *level < LEVELS).map(|level| level + 1);
 
         let in_list = |key| properties.iter().find_map(|it| value(child(*it, "numPr")?, key));
