@@ -97,6 +97,7 @@ impl Document {
                 self.in_contents = CONTENTS.is_match(words);
                 kind
             }
+            Kind::Prose if CONTENTS.is_match(words) => Kind::Aside,
             _ if self.in_contents && !words.ends_with(['.', ':', '。']) => Kind::Aside,
             _ if !words.contains(char::is_alphanumeric) => Kind::Aside,
             _ => kind,
