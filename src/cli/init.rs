@@ -27,15 +27,12 @@ pub(super) struct Options {
     /// Fold headings deeper than this level into the unit above
     #[arg(long, value_name = "N", requires = "from", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// Act as the process that converts one document
-    #[arg(long, hide = true, exclusive = true)]
-    convert: Option<PathBuf>,
 }
 
 impl Options {
     pub(super) fn run(&self, place: &Place) -> Result<Exit> {
-        if let Some(file) = &self.convert {
-            console::print(&init::serve_conversion(file)?)?;
+        if let Some(answer) = init::serve_conversion() {
+            console::print(&answer?)?;
             return Ok(Exit::Done);
         }
         let start = match self.starter {

@@ -26,6 +26,8 @@ use crate::base::timeout::Timeout;
 use crate::os::process::{self, Ending, InPlace, Launcher};
 use crate::os::{limit_own_memory, read_bytes};
 
+/// The variable that names the file for a converting process.
+const REQUEST: &str = "RUBRIC_AUDIT_CONVERT";
 const MOST_TIME: &str = "60s";
 const MOST_MEMORY_MIB: u64 = 1024;
 const MOST_UNPACKED_MIB: u64 = 128;
@@ -102,7 +104,7 @@ fn extension(file: &Path) -> String {
 /// Has another process of this program [`serve`] the conversion.
 pub(super) fn convert(file: &Path) -> Result<Converted> {
     let mut command = process::command(std::env::current_exe()?);
-    command.args(["init", "--convert"]).arg(std::path::absolute(file)?);
+    command.arg("init").env(REQUEST, std::path::absolute(file)?);
     let timeout = Timeout::parse(MOST_TIME).unwrap_or_default();
     let mut answer: Option<Result<Converted, String>> = None;
     let finished =
@@ -119,11 +121,12 @@ pub(super) fn convert(file: &Path) -> Result<Converted> {
     }
 }
 
-/// The converting process: one line of JSON with the Markdown, or with why there is none.
-pub(crate) fn serve(file: &Path) -> Result<String> {
+/// If this is a converting process: one line of JSON with the Markdown, or with why there is none.
+pub(crate) fn serve() -> Option<serde_json::Result<String>> {
+    let file = std::env::var_os(REQUEST)?;
     limit_own_memory(MOST_MEMORY_MIB << 20);
-    let answer = convert_here(file).map_err(|error| format!("{error:#}"));
-    Ok(format!("\n{}\n", serde_json::to_string(&answer)?))
+    let answer = convert_here(Path::new(&file)).map_err(|error| format!("{error:#}"));
+    Some(serde_json::to_string(&answer).map(|json| format!("\n{json}\n")))
 }
 
 fn convert_here(file: &Path) -> Result<Converted> {
