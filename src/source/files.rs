@@ -1,9 +1,8 @@
 //! Which files a source's paths stand for, and their text.
 
-use std::fs;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-
-use ignore::WalkBuilder;
+use std::{fs, io};
 
 use crate::base::generated::is_report;
 use crate::base::path::RootPath;
@@ -38,31 +37,42 @@ pub(crate) fn list(
     if !target.is_glob() && !fs::metadata(&base).map_err(|error| error.to_string())?.is_dir() {
         return Ok(vec![target.base]);
     }
-    let from_root = |file: &Path| file.strip_prefix(root).unwrap_or(file).to_owned();
-    let (top, reach) = (root.to_owned(), Target::new(root, path)?);
-    let mut walk = WalkBuilder::new(&base);
-    walk.standard_filters(false).hidden(true).follow_links(true).sort_by_file_path(Path::cmp);
-    walk.filter_entry(move |entry| {
-        entry.path().strip_prefix(&top).is_ok_and(|it| reach.holds(it) || reach.reaches_into(it))
+    let mut files = walk(root, &target).map_err(|error| error.to_string())?;
+    files.retain(|file| {
+        let counts =
+            if target.names(file) { !has_extension(file, &PICTURES) } else { wanted(file) };
+        counts && !read_text(&root.join(file)).is_ok_and(|text| is_report(&text))
     });
-    let mut files = Vec::new();
-    for entry in walk.build().filter(|_| base.is_dir()) {
-        let entry = entry.map_err(|error| error.to_string())?;
-        let file = from_root(entry.path());
-        let counts = match target.names(&file) {
-            true => !has_extension(&file, &PICTURES),
-            false => target.holds(&file) && wanted(&file),
-        };
-        let is_a_report = || read_text(entry.path()).is_ok_and(|text| is_report(&text));
-        if counts && !entry.path().is_dir() && !is_a_report() {
-            files.push(file);
-        }
-    }
+    files.sort();
     match (files.is_empty(), target.is_glob()) {
         (true, true) => Err("it matches no file".to_owned()),
         (true, false) => Err("it holds no Markdown or text file".to_owned()),
         (false, _) => Ok(files),
     }
+}
+
+/// Every file that the target holds. A folder that links lead to is entered once.
+fn walk(root: &Path, target: &Target) -> io::Result<Vec<PathBuf>> {
+    let (mut files, mut entered) = (Vec::new(), HashSet::new());
+    let mut folders = Vec::from_iter(root.join(&target.base).is_dir().then(|| target.base.clone()));
+    while let Some(folder) = folders.pop() {
+        if !entered.insert(root.join(&folder).canonicalize()?) {
+            continue;
+        }
+        let names = fs::read_dir(root.join(&folder))?.map(|entry| Ok(entry?.file_name()));
+        let mut names = names.collect::<io::Result<Vec<_>>>()?;
+        names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+        names.sort();
+        for path in names.iter().rev().map(|name| folder.join(name)) {
+            let is_held = target.holds(&path);
+            match root.join(&path).is_dir() {
+                true if is_held || target.reaches_into(&path) => folders.push(path),
+                false if is_held => files.push(path),
+                _ => {}
+            }
+        }
+    }
+    Ok(files)
 }
 
 /// The text of one file of a source, or why there is none.
