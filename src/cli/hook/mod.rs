@@ -48,7 +48,7 @@ impl Command {
                 console::remark(&feedback(&refusal, MOST_REASONS));
                 // After a deadline, probes are still running.
                 crate::os::interrupt::wind_up();
-                return Ok(Exit::Refused);
+                std::process::exit(Exit::Refused as i32);
             }
         };
         console::print(&(console::printable(&message) + "\n"))?;
