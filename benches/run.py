@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Times rubric-audit on real code, and prints the table of docs/performance.md.
 
-usage: benches/run.py [BINARY]
+usage: benches/run.py [BINARY [PART...]]
 
+PART is searching, symbols, scaling, starting, proving, testing_rust, testing_python or growth.
 The code is the library of the Python that runs this. It needs GNU time, and also times ripgrep,
-alint and pytest if it finds them.
+Universal Ctags, alint and pytest if it finds them.
 Every audit's outcomes are checked before it is timed. Run it on an idle machine.
 """
 
@@ -12,85 +13,17 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
-import statistics
 import subprocess
 import sys
-import sysconfig
 import tempfile
-import time
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
+from growth import growth
+from timing import Bench, commit, compare, grep, symbol, write, write_rubric
+
 REPOSITORY = Path(__file__).resolve().parent.parent
-RUNS = 9
-
-
-def compare(folder: Path, commands: dict[str, list[str]]) -> None:
-    """Prints a row for each command. They run in turn, so that a slow moment costs them alike."""
-    quiet = subprocess.DEVNULL
-    kilobytes, seconds = {}, defaultdict(list)
-    for work, command in commands.items():
-        # This run also warms the caches. A child of ours would be charged with our memory.
-        timed = ["time", "--format=%M", *command]
-        report = subprocess.run(timed, cwd=folder, stdout=quiet, stderr=subprocess.PIPE, check=True)
-        kilobytes[work] = int(report.stderr.split()[-1])
-    for _ in range(RUNS):
-        for work, command in commands.items():
-            start = time.perf_counter()
-            subprocess.run(command, cwd=folder, stdout=quiet, stderr=quiet, check=True)
-            seconds[work].append(time.perf_counter() - start)
-    for work in commands:
-        median = statistics.median(seconds[work])
-        print(f"| {work} | {median * 1000:,.0f} ms | {kilobytes[work] / 1024:.0f} MB |", flush=True)
-
-
-class Bench:
-    def __init__(self, binary: Path, scratch: Path) -> None:
-        self.binary, self.scratch = binary, scratch
-
-    def project(self, name: str, copies: int = 0) -> Path:
-        """A git checkout whose `src` holds that many copies of Python's library."""
-        root = self.scratch / name
-        (root / "rubrics").mkdir(parents=True)
-        subprocess.run(["git", "init", "-q", root], check=True)
-        library = Path(sysconfig.get_path("stdlib"))
-        for copy in range(copies):
-            for file in library.rglob("*.py"):
-                path = file.relative_to(library)
-                if "site-packages" not in path.parts:
-                    write(root / "src" / str(copy) / path, file.read_bytes())
-        return root
-
-    def audit(
-        self,
-        work: str,
-        root: Path,
-        probes: list[dict[str, str]],
-        outcome: str,
-        beside: dict[str, list[str]] | None = None,
-    ) -> None:
-        expect = "absent" if outcome == "gap-open" else "present"
-        items = [
-            {"id": number, "claim": work, "expect": expect, "probe": probe}
-            for number, probe in enumerate(probes)
-        ]
-        write(root / "rubrics/bench.yml", json.dumps({"items": items}, indent=1).encode())
-        command = [str(self.binary), "--json"]
-        report = json.loads(subprocess.check_output(command, cwd=root))
-        outcomes = Counter(result["outcome"] for result in report["results"])
-        if set(outcomes) != {outcome}:
-            sys.exit(f"{work}: expected only {outcome}, got {dict(outcomes)}")
-        compare(root, {work: command, **(beside or {})})
-
-
-def write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-
-
-def grep(pattern: str, paths: str = "src") -> dict[str, str]:
-    return {"type": "grep", "pattern": pattern, "paths": paths}
+PYTEST = ["python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 
 
 def absent(count: int) -> list[dict[str, str]]:
@@ -103,43 +36,58 @@ def size(root: Path) -> str:
     return f"{sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files"
 
 
-def peers(root: Path, probes: list[dict[str, str]]) -> dict[str, list[str]]:
-    """The same search for each peer that is installed."""
-    patterns = [probe["pattern"] for probe in probes]
-    rule = {"kind": "file_content_forbidden", "paths": "src/**/*.py", "level": "error"}
-    rules = [{**rule, "id": f"r{n}", "pattern": pattern} for n, pattern in enumerate(patterns)]
-    write(root / "alint.yml", json.dumps({"version": 1, "rules": rules}).encode())
-    write(root / "patterns", "\n".join(patterns).encode())
+def ripgrep(root: Path, probes: list[dict[str, str]]) -> dict[str, list[str]]:
+    write(root / "patterns", "\n".join(probe["pattern"] for probe in probes))
     # With Unicode's word boundaries ripgrep is far slower.
-    ripgrep = ["rg", "--files-without-match", "--no-unicode", "--file=patterns", "src"]
-    commands = {
-        "… ripgrep, in one pass": ripgrep,
-        "… alint": ["alint", "check", "--config=alint.yml"],
-    }
-    return {work: command for work, command in commands.items() if shutil.which(command[0])}
+    command = ["rg", "--files-without-match", "--no-unicode", "--file=patterns", "src"]
+    return {"… ripgrep, in one pass": command}
+
+
+def alint(root: Path, probes: list[dict[str, str]]) -> dict[str, list[str]]:
+    rule = {"kind": "file_content_forbidden", "paths": "src/**/*.py", "level": "error"}
+    rules = [{**rule, "id": f"r{n}", "pattern": it["pattern"]} for n, it in enumerate(probes)]
+    write(root / "alint.yml", json.dumps({"version": 1, "rules": rules}))
+    return {"… alint": ["alint", "check", "--config=alint.yml"]}
 
 
 def searching(bench: Bench) -> None:
     root = bench.project("library", copies=1)
     for count in (50, 500):
         probes = absent(count)
-        bench.audit(f"{count} gaps, {size(root)}", root, probes, "gap-open", peers(root, probes))
+        peers = {**ripgrep(root, probes), **alint(root, probes)}
+        bench.audit(f"{count} gaps, {size(root)}", root, probes, "gap-open", peers)
+    probes = [{**probe, "exclude": f"src/old_{n}"} for n, probe in enumerate(absent(500))]
+    work = "500 gaps, each with its own `exclude`"
+    bench.audit(work, root, probes, "gap-open", ripgrep(root, probes))
     bench.audit("1 gap with no literal", root, [grep(r"[xq]\d{9}[jz]{4}")], "gap-open")
 
-    modules = sorted((root / "src/0").glob("*.py"))
-    real_function = re.compile(r"^def (\w+)\(.*\):\n    (?:if|for|try|while|with)\b", re.MULTILINE)
-    found = [name for module in modules for name in real_function.findall(module.read_text())]
-    real_class = re.compile(r"^class (\w+)\b.*:\n(?:    .*\n|\n)*?    def __init__", re.MULTILINE)
-    found += [name for module in modules for name in real_class.findall(module.read_text())]
-    names = list(dict.fromkeys(found))[:500]
-    symbols = [{"type": "symbol", "name": name, "paths": "src"} for name in names]
-    bench.audit(f"{len(names)} symbols that exist", root, symbols, "implemented")
+    files = sorted((root / "src").rglob("*.py"))
+    for number, file in enumerate(files[::10]):
+        write(file, file.read_bytes() + f"\n# Still to come: feature_{number % 50}_hook\n".encode())
+    probes = [grep(f"feature_{number}_hook") for number in range(50)]
+    work = "50 gaps whose words stand in comments, in every tenth file"
+    bench.audit(work, root, probes, "gap-open", ripgrep(root, probes))
+    for file in files:
+        write(file, b"# There is no telemetry_hook here.\n" + file.read_bytes())
+    work = "1 gap that hits a comment in every file"
+    bench.audit(work, root, [grep("telemetry_hook")], "gap-open")
 
-    for file in (root / "src").rglob("*.py"):
-        file.write_bytes(b"# There is no telemetry_hook here.\n" + file.read_bytes())
-    bench.audit(
-        "1 gap that hits a comment in every file", root, [grep("telemetry_hook")], "gap-open"
+
+def symbols(bench: Bench) -> None:
+    root = bench.project("symbols", copies=1)
+    texts = [file.read_text(errors="replace") for file in sorted((root / "src").rglob("*.py"))]
+    # A name with one definition cannot be settled early, by a namesake.
+    counts = Counter(name for text in texts for name in re.findall(r"\bdef (\w+)", text))
+    works = re.compile(
+        r"^\n\ndef (\w+)\(.*\):\n(?:    .*\n)*?    (?:if|for|try|with)\b", re.MULTILINE
     )
+    names = [name for text in texts for name in works.findall(text) if counts[name] == 1]
+    spread = [names[number * len(names) // 500] for number in range(500)]
+    ctags = {"… Universal Ctags, in one pass": ["ctags", "-R", "-f", "/dev/null", "src"]}
+    bench.audit("500 symbols that exist", root, list(map(symbol, spread)), "implemented", ctags)
+    probes = [symbol(f"replay_{number}") for number in range(500)]
+    bench.audit("500 symbols that are never mentioned", root, probes, "gap-open")
+    bench.audit("1 symbol that many files only call", root, [symbol("callable")], "gap-open")
 
 
 def scaling(bench: Bench) -> None:
@@ -164,6 +112,21 @@ def starting(bench: Bench) -> None:
     )
 
 
+def proving(bench: Bench) -> None:
+    root = bench.project("proofs", copies=1)
+    items = []
+    for number in range(10):
+        write(root / f"settings/{number}", "on\n")
+        probe = {"type": "command", "run": ["grep", "-qx", "on", f"settings/{number}"]}
+        counterexample = {"file": f"settings/{number}", "replace": "on", "with": "never"}
+        items.append({"probe": probe, "counterexample": counterexample})
+    write_rubric(root, items)
+    commit(root)
+    prove = bench.checked(root, "proof", "proven", "prove")
+    copy = ["sh", "-c", "cp -r src ../copy && rm -r ../copy"]
+    compare(root, {f"10 proofs, {size(root)}": prove, "… one copy of the tree, removed": copy})
+
+
 def testing_rust(bench: Bench) -> None:
     root = bench.project("crate")
     write(root / "Cargo.toml", b'[package]\nname = "a"\nedition = "2021"\n')
@@ -183,21 +146,40 @@ def testing_python(bench: Bench) -> None:
             write(root / f"tests/test_{number}.py", b"def test_a():\n    assert 1 + 1 == 2\n")
         nodes = [f"tests/test_{number}.py::test_a" for number in range(count)]
         probes = [{"type": "pytest", "node": node} for node in nodes]
-        pytest = ["python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *nodes]
-        bare = {"… one `pytest`": pytest}
+        bare = {"… one `pytest`": [*PYTEST, *nodes]}
         bench.audit(f"{count} pytest probes, a file each", root, probes, "implemented", bare)
+
+    root = bench.project("through")
+    write(root / "pytest.ini", "[pytest]\npythonpath = .\n")
+    write(
+        root / "prices.py", "".join(f"def times_{n}(a):\n    return a * {n}\n" for n in range(20))
+    )
+    for n in range(20):
+        test = f"import prices\ndef test_a():\n    assert prices.times_{n}(3) == {3 * n}\n"
+        write(root / f"tests/test_{n}.py", test)
+    commit(root)
+    nodes = [f"tests/test_{n}.py::test_a" for n in range(20)]
+    probes = [{"type": "pytest", "node": it, "through": f"times_{n}"} for n, it in enumerate(nodes)]
+    bare = {"… one `pytest`": [*PYTEST, *nodes]}
+    bench.audit("20 pytest probes with `through`", root, probes, "implemented", bare)
+
+
+PARTS = [searching, symbols, scaling, starting, proving, testing_rust, testing_python, growth]
 
 
 def main() -> None:
+    by_name = {part.__name__: part for part in PARTS}
+    if not set(sys.argv[2:]) <= set(by_name) or sys.argv[1:] == ["--help"]:
+        sys.exit(__doc__)
     if len(sys.argv) > 1:
         binary = Path(sys.argv[1]).resolve()
     else:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
         binary = REPOSITORY / "target/release/rubric-audit"
-    print("| work | time | peak memory |\n|---|--:|--:|")
+    print("| work | time | peak memory | ratio |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (searching, scaling, starting, testing_rust, testing_python):
-            part(Bench(binary, Path(scratch)))
+        for name in sys.argv[2:] or by_name:
+            by_name[name](Bench(binary, Path(scratch)))
 
 
 if __name__ == "__main__":
