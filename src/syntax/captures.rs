@@ -27,12 +27,13 @@ use tree_sitter::{
 };
 
 use super::marks::Marks;
+use super::mentions::DEEPEST;
 use super::name;
 use super::parse::STEPS_PER_REPORT;
 use super::role::{Enclosure, ROLES, Role};
 
 /// Each step of a query costs as much as there are matches under way, as in deeply nested code.
-const MOST_MATCHES_UNDER_WAY: u32 = 1000;
+const MOST_MATCHES_UNDER_WAY: u32 = 2000;
 const MOST_STEPS: usize = 10_000_000;
 
 static NOT_IMPLEMENTED: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
@@ -83,6 +84,7 @@ impl Captures {
         let not_implemented = NOT_IMPLEMENTED.as_ref().map_err(ToString::to_string)?;
         let (mut found, mut pending) = (Self::default(), Pending::default());
         let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(DEEPEST as u32));
         cursor.set_match_limit(MOST_MATCHES_UNDER_WAY);
         let mut steps = 0;
         let mut count_steps = |_: &QueryCursorState| {

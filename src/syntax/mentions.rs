@@ -8,6 +8,9 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
+/// Nothing is understood of what lies deeper in a tree, since a query's cost grows with the depth.
+pub(super) const DEEPEST: usize = 400;
+
 /// What a place does with the name that stands in it.
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
@@ -83,6 +86,7 @@ pub(super) struct Mentions {
     /// The names that stand where they may be bound, and would not be local.
     pub(super) unclear: Vec<Range<usize>>,
     pub(super) calls: Vec<Range<usize>>,
+    pub(super) comments: Vec<Range<usize>>,
     /// The outermost ones.
     pub(super) functions: Vec<Range<usize>>,
 }
@@ -111,7 +115,8 @@ impl Mentions {
                     found.functions.push(node.byte_range());
                 }
                 if places.is_comment.get(kind) == Some(&true) {
-                    // The lexer for comments has the last word. Where it disagrees, there is doubt.
+                    found.comments.push(node.byte_range());
+                } else if parents.len() >= DEEPEST {
                     found.unclear.push(node.byte_range());
                 } else if node.named_child_count() > 0 && cursor.goto_first_child() {
                     parents.push(Parent { kind, meaning, is_in_function });

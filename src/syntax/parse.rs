@@ -16,7 +16,7 @@ const STEPS_OF_A_LARGE_TREE: usize = 100_000;
 /// Tree-sitter reports its progress this often.
 pub(super) const STEPS_PER_REPORT: usize = 100;
 /// A lexer that looks ahead reads the same text many times, within one step.
-const MOST_BYTES_READ: usize = 256 << 20;
+const MOST_BYTES_READ: usize = 64 << 20;
 const BYTES_PER_READ: usize = 1024;
 
 impl Language {
@@ -49,7 +49,7 @@ impl Language {
         let tree = parser.parse_with_options(&mut read_from, None, Some(options));
         drop(parser);
         match tree {
-            _ if bytes_read > MOST_BYTES_READ => Err(over("256 MiB of looking ahead")),
+            _ if bytes_read > MOST_BYTES_READ => Err(over("64 MiB of looking ahead")),
             None => Err(over("1,500,000 steps")),
             Some(tree) => Ok(read(&tree)),
         }

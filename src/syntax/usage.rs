@@ -9,9 +9,10 @@ use super::mentions::Mentions;
 use super::ranges::Ranges;
 use super::role::Role;
 
-/// What a word outside comments is known to be.
+/// What a word in a file is known to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mention {
+    Comment,
     Import,
     Call,
     /// Any other use, or a name that the outline lists.
@@ -22,6 +23,7 @@ pub(crate) enum Mention {
 
 #[derive(Default)]
 pub(super) struct Usage {
+    comments: Ranges,
     imports: Ranges,
     calls: Ranges,
     known: Ranges,
@@ -53,6 +55,7 @@ impl Usage {
         let is_listed = |name: &Range<usize>| listed.contains(name.end.saturating_sub(1));
         unclear.extend(mentions.unclear.into_iter().filter(|name| !is_listed(name)));
         Self {
+            comments: mentions.comments.into_iter().collect(),
             imports: marks.imports.into_iter().collect(),
             calls: mentions.calls.into_iter().collect(),
             known: marks.known.into_iter().collect(),
@@ -68,6 +71,7 @@ impl Usage {
     pub(super) fn mention(&self, offset: usize) -> Mention {
         let is_harmless = self.known.contains(offset) || self.is_never_built(offset);
         match () {
+            () if self.comments.contains(offset) => Mention::Comment,
             () if self.imports.contains(offset) => Mention::Import,
             () if self.unclear.contains(offset) && !is_harmless => Mention::Unclear,
             () if self.calls.contains(offset) => Mention::Call,

@@ -1,5 +1,6 @@
 //! The `symbol` probe.
 
+mod absence;
 mod look;
 mod test_module;
 
@@ -14,7 +15,8 @@ use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
 use crate::syntax::{self, Role};
 use crate::yaml::{Checked, Faults, Keys, Located, Node, keywords};
-use look::{CALL, MENTION};
+use absence::CALL;
+use look::MENTION;
 
 /// Found when a real definition of the name exists: no import, call, bare declaration or stub.
 #[derive(Debug, Serialize, JsonSchema)]

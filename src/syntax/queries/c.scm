@@ -32,6 +32,7 @@
 
 ; Outside functions, what looks like a call is a macro, which may define its arguments.
 (expression_statement (call_expression arguments: (_) @unclear.outside))
+(gnu_asm_expression) @unclear.outside
 (function_definition declarator: (parenthesized_declarator) @unclear.outside)
 ((function_declarator declarator: (_) @_macro parameters: (_) @unclear.outside)
   (#match? @_macro "^_*[A-Z][A-Z0-9]*(_\\w+)?$"))

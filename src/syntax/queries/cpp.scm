@@ -16,6 +16,9 @@
 (declaration
   !type
   declarator: (function_declarator parameters: (parameter_list (parameter_declaration !declarator) @unclear.outside)))
+(function_definition
+  !type
+  declarator: (function_declarator parameters: (parameter_list (parameter_declaration !declarator) @unclear.outside)))
 
 (using_declaration) @import
 

@@ -26,7 +26,7 @@
 ((call receiver: (_) @unclear block: (_) @_body)
   (#match? @_body "define_\\w*method|const_set|_eval"))
 ((heredoc_content) @unclear (#match? @unclear "(?m)^\\s*(def|class|module) "))
-(assignment left: (left_assignment_list (constant) @unclear))
+(assignment left: [(left_assignment_list (constant) @unclear) (global_variable) @unclear])
 
 (body_statement) @block
 [(nil) (empty_statement)] @filler

@@ -24,6 +24,7 @@
 (token_tree ["." "::"] . (identifier) @known)
 (token_repetition ["." "::"] . (identifier) @known)
 ((token_tree (string_literal) @known) (#match? @known " "))
+(attribute value: (_) @unclear)
 ((attribute (identifier) @_builtin) @known
   (#any-of? @_builtin "derive" "cfg" "cfg_attr" "allow" "expect" "warn" "deny" "forbid" "doc" "repr" "inline" "deprecated"))
 ([(attribute_item (attribute) @gate) (inner_attribute_item (attribute) @gate)] @attribute

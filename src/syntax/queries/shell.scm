@@ -8,6 +8,7 @@
 (variable_assignment name: (variable_name) @assigned)
 (for_statement variable: (_) @assigned)
 (declaration_command ["local" "declare" "typeset"] [(variable_name) @declared (variable_assignment name: (_) @declared)])
+(binary_expression left: (variable_name) @unclear operator: "=")
 (expansion (variable_name) @assigned ["=" ":="])
 ((command name: (_) @_maker) @unclear
   (#any-of? @_maker "alias" "eval" "read" "readarray" "mapfile" "getopts" "let"))

@@ -2,6 +2,7 @@
 
 mod doubt;
 mod languages;
+mod limits;
 mod never_built;
 
 use crate::support::Answer::{Found, NotFound, Unknown};
