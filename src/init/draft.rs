@@ -30,7 +30,7 @@ pub(super) fn draft(taxonomy: &Taxonomy, paths: &[String], by: Split) -> Result<
         let Rule { number, section, claim, .. } = taxonomy.rule(unit);
         let stem = match number {
             // `--only` takes a list with commas.
-            Some(number) if !number.is_empty() => number.replace([' ', ','], "-"),
+            Some(number) if !number.is_empty() => number.replace(' ', "-").replace(',', "."),
             _ if by.units == Units::Requirements && !section.is_empty() => slug(&section),
             _ => slug(&taxonomy.topic(unit).title),
         };

@@ -54,7 +54,8 @@ impl Columns {
             !is_named(*column, SECTION) && 2 * numbers.count() > cells(*column).count()
         };
         let distinct = |column: &usize| cells(*column).collect::<HashSet<_>>().len();
-        let number = others().rev().filter(is_number).max_by_key(distinct);
+        let number =
+            others().rev().filter(is_number).max_by_key(|it| (is_named(*it, NUMBER), distinct(it)));
         Self { rule, number, section }
     }
 

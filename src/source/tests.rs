@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::rubric::Units;
+use crate::rubric::{Split, Units};
 
 fn split(name: &str, text: &str, by: Units) -> Taxonomy {
     Taxonomy::split([(name.to_owned(), text.to_owned())], by)
@@ -160,17 +160,96 @@ fn an_accent_is_the_same_however_it_is_composed() {
     }
 }
 
+#[test]
+fn depth_folds_deeper_headings_and_no_prose_is_left_out() {
+    let text = "Read this.\n\n## A\n\nOne.\n\n### Aside\n\nTwo.\n\n## MUST log all\n\n## Contents\n\nA box holds one.\n";
+    assert_eq!(
+        titles("a.md", text, Units::Headings),
+        ["Read this.", "A", "Aside", "MUST log all", "Contents"]
+    );
+    let by = Split { units: Units::Headings, depth: Some(2) };
+    let folded = Taxonomy::split([("a.md".to_owned(), text.to_owned())], by);
+    assert_eq!((folded.len(), folded.find("two").unwrap().unit), (4, Some(1)));
+}
+
+#[test]
+fn a_requirement_takes_its_list_but_not_the_requirements_in_it() {
+    let text = "A request MUST have:\n\n- a verb\n- a path, which MAY be:\n  - a star\n- a body\n\nThen it is sent.\n";
+    let taxonomy = split("a.md", text, Units::Requirements);
+    let units =
+        ["a verb", "a star", "a body", "it is sent"].map(|it| taxonomy.find(it).unwrap().unit);
+    assert_eq!(units, [Some(0), Some(1), Some(0), None]);
+}
+
+#[test]
+fn a_rule_is_the_sentence_that_states_it() {
+    let text = "# Web\n\n## 4.1 Sessions\n\nWe once kept them all day. Why change? A session must end in an hour.\n\n\
+        ## Keep URLs short [12]\n\nLong ones get cut in mail.\n\n## 60 years ago\n\nNobody had any.\n";
+    let taxonomy = split("a.md", text, Units::Headings);
+    let rules = [0, 1, 2].map(|unit| taxonomy.rule(unit));
+    assert_eq!(
+        rules.each_ref().map(|it| (it.number, &*it.section, it.claim)),
+        [
+            (Some("4.1"), "4.1 Sessions", "A session must end in an hour."),
+            (Some("12"), "Web", "Keep URLs short"),
+            (None, "60 years ago", "Nobody had any."),
+        ]
+    );
+}
+
 fn any_document() -> impl Strategy<Value = String> {
     const PIECES: &[&str] = &[
-        "\n", "\n\n", "\x0c", " ", "   ", "# ", "- ", "1. ", "•", "```", "**", "-", ". ", "a",
-        "Go", "MUST", "é", "İ", "ß", "。", "…", "[a](b)", "<li>", "</li>", "<h2>", "<!--", "|",
-        "===", "&amp;", "\u{a0}", "'", "\\",
+        "\n",
+        "\n\n",
+        "\x0c",
+        " ",
+        "   ",
+        "# ",
+        "- ",
+        "1. ",
+        "•",
+        "```",
+        "**",
+        "-",
+        ". ",
+        "a",
+        "Go",
+        "MUST",
+        "é",
+        "İ",
+        "ß",
+        "。",
+        "…",
+        "[a](b)",
+        "<li>",
+        "</li>",
+        "<h2>",
+        "<!--",
+        "|",
+        "===",
+        "&amp;",
+        "\u{a0}",
+        "'",
+        "\\",
+        "\n|a|b|\n|-|-|\n",
+        "<tr><td>",
+        "</td>",
+        ":\n\n- ",
     ];
     let piece = prop_oneof![9 => prop::sample::select(PIECES).prop_map(String::from), 1 => "(?s)."];
     prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {
+    #[test]
+    fn the_index_finds_what_a_scan_finds(pieces in prop::collection::vec("[ab]{0,60}", 0..6), cut in any::<prop::sample::Index>(), length in 1..30_usize) {
+        let all = pieces.concat() + "a";
+        let from = cut.index(all.len());
+        let quote = &all[from..all.len().min(from + length)];
+        let scanned = pieces.iter().enumerate().find_map(|(at, it)| Some((at, it.find(quote)?)));
+        prop_assert_eq!(haystack::Haystack::new(pieces.iter().map(|it| &**it)).find(quote), scanned);
+    }
+
     #[test]
     fn every_unit_has_a_quote_that_covers_it(text in any_document(), quote in any_document()) {
         for name in ["a.md", "a.txt"] {

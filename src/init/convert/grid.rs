@@ -50,6 +50,8 @@ impl Grid {
             let is_title = blocks.is_empty() && is_label(&text);
             blocks.push(if is_title { markdown::heading(level, &text) } else { text });
         }
+        let (body, total) =
+            body.split_at(body.len() - usize::from(body.last().is_some_and(|it| is_total(it))));
         // A header is often repeated for each printed page.
         let body: Vec<Vec<String>> = body.iter().filter(|row| *row != header).cloned().collect();
         let rules = wordiest_column(&body);
@@ -61,6 +63,8 @@ impl Grid {
             blocks.extend(name.iter().map(|row| markdown::heading(level + 1, &row[0])));
             blocks.extend((!rows.is_empty()).then(|| markdown::table(header, rows)));
         }
+        blocks.extend(body.is_empty().then(|| header.join(" ")));
+        blocks.extend(total.iter().map(|row| filled(row).collect::<Vec<_>>().join(" ")));
         markdown::blocks(blocks)
     }
 }
@@ -80,12 +84,19 @@ fn find_header(rows: &[Vec<String>]) -> Option<usize> {
         return (header + 1 < rows.len()).then_some(header);
     };
     let first_full = (0..rows.len()).find(|at| width(*at) >= usual)?;
-    let wide = (0..=first_full).rev().filter(|at| width(*at) > 1);
-    wide.filter(|at| at + 1 < rows.len()).find(|at| holds_labels(&rows[*at]))
+    let mut wide = (0..=first_full).rev().filter(|at| width(*at) > 1);
+    wide.find(|at| holds_labels(&rows[*at]))
 }
 
 pub(super) fn holds_labels(row: &[String]) -> bool {
     filled(row).all(is_label) && !filled(row).next().is_some_and(is_code)
+}
+
+fn is_total(row: &[String]) -> bool {
+    let mut words = filled(row).filter(|cell| cell.contains(char::is_alphabetic));
+    let name = words.next().unwrap_or_default().to_lowercase();
+    ["total", "grand total", "sum"].contains(&name.trim_end_matches([':', 's']))
+        && words.next().is_none()
 }
 
 fn is_label(cell: &str) -> bool {

@@ -18,7 +18,9 @@ pub(super) fn text(plain: &str) -> String {
         underscores if underscores.starts_with('_') => underscores.replace('_', r"\_"),
         mark => format!(r"\{mark}"),
     };
-    MARKUP.replace_all(&single_spaced(plain), escape).into_owned()
+    let plain = single_spaced(plain);
+    let plain = anstream::adapter::strip_str(&plain).to_string();
+    MARKUP.replace_all(&plain, escape).into_owned()
 }
 
 pub(super) fn single_spaced(text: &str) -> String {

@@ -81,3 +81,49 @@ fn editors_get_a_schema_that_is_no_evidence() {
     assert_eq!(project.read("rubric.schema.json"), "trace_id");
     assert_eq!(project.outcomes(&["--rubric", "r.yml", "--only", "tracing"]), ["gap-open"]);
 }
+
+#[test]
+fn init_compares_the_splits_and_a_folder_stays_a_folder() {
+    let part = |n| {
+        format!(
+            "# {n}. Part\n\nRule {n} holds.\n\n## Aside\n\nHistory {n}.\n\n## More\n\nYet {n}.\n"
+        )
+    };
+    let project = Project::with(&[("spec/1.md", &part(1)), ("spec/2.md", &part(2))]);
+    let said = project.run(&["init", "--from", "spec"]).exits(0).out;
+    has(&said, &["6 items, split by headings", "`--units files` looks best"]);
+
+    for given in ["spec", "spec/*.md"] {
+        std::fs::remove_file(project.path(DRAFT)).unwrap();
+        project.run(&["init", "--from", given, "--units", "files"]).exits(0);
+        assert_eq!(covers_itself(&project), ["1", "2"]);
+    }
+    project.write("spec/3.md", part(3)).run(&["--out", "spec/AUDIT.md"]).exits(0);
+    assert_eq!(column(&project.audit(&[])["coverage"]["unasked"], "path"), ["spec/3.md"]);
+    project.run(&["--out", "spec/3.md"]).exits(2);
+}
+
+#[test]
+fn the_example_runs_a_test_of_the_project_with_its_own_runner() {
+    let vitest = r#"{"scripts": {"test": "vitest run"}, "devDependencies": {"jest-dom": "1"}}"#;
+    let go = "func TestStops(t *testing.T) {}\n";
+    let rust = "mod tests {\n    use super::*;\n\n    #[test]\n    fn stops() {}\n}\n";
+    for (manifest, test, shown) in [
+        (
+            ("setup.py", ""),
+            ("tests/test_a.py", "def test_stops(): pass\n"),
+            ["pytest", "tests/test_a.py::test_stops"],
+        ),
+        (("Cargo.toml", ""), ("src/run/mod.rs", rust), ["cargo-test", "node: run::tests::stops"]),
+        (("go.mod", ""), ("run/a_test.go", go), ["go-test", "./run::TestStops"]),
+        (("package.json", vitest), ("src/a.test.ts", "it('stops')"), ["vitest", "src/a.test.ts"]),
+        (("pom.xml", ""), ("A.java", ""), ["command", "mvn test"]),
+    ] {
+        let project = Project::with(&[manifest, test]);
+        let said = project.run(&["init"]).exits(0).out;
+        assert!(said.ends_with("run `rubric-audit`\n"), "{said}");
+        has(&project.read(DRAFT), &[&format!("type: {}", shown[0]), shown[1]]);
+        project.run(&["lint"]).exits(0);
+        project.run(&["--gate", "--no-exec"]).exits(1);
+    }
+}

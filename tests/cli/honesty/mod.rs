@@ -1,6 +1,7 @@
 //! What lets a rubric fail its author.
 
 mod archive;
+mod convert;
 mod coverage;
 mod diff;
 mod init;

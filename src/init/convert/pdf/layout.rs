@@ -130,7 +130,7 @@ impl Layout {
                 let end = next.split(is_no_letter).next().unwrap_or_default();
                 let uses = |word: &str| self.words.get(&word.to_lowercase()).copied().unwrap_or(0);
                 let is_one_word =
-                    uses(&format!("{start}{end}")) > 0 || uses(start).max(uses(end)) < 3;
+                    uses(&format!("{start}{end}")) > 0 || uses(start).min(uses(end)) < 2;
                 if is_one_word && end.starts_with(char::is_lowercase) {
                     text.pop();
                 }
