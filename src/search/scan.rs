@@ -12,6 +12,7 @@ use super::findings::{Progress, Totals};
 use super::plan::Plan;
 use super::prefilter::Prefilter;
 use super::{Findings, Reach, Scope, Search, SourceFile, Tree};
+use crate::git::LFS_POINTER;
 
 /// As deep as the main thread's: the regex engines and the parsers recurse.
 const STACK_BYTES: usize = 8 << 20;
@@ -67,11 +68,7 @@ impl Pass<'_> {
 
     fn glance_at(&self, number: usize, file: &SourceFile, prefilter: &Prefilter) -> Reading {
         if file.legibility == Legibility::LfsPointer {
-            return Reading::Failed(format!(
-                "{}: {}",
-                file.path.display(),
-                crate::git::LFS_POINTER
-            ));
+            return Reading::Failed(format!("{}: {}", file.path.display(), LFS_POINTER));
         }
         let mut candidates = prefilter.candidates(&file.text);
         if file.legibility != Legibility::All {

@@ -23,7 +23,7 @@ pub(super) fn throughout(text: &[u8], suspects: Vec<Span>, why: Doubt) -> Vec<Sp
     ranges.extend(suspects.map(|span| span.range));
     ranges.sort_unstable_by_key(|range| range.start);
     let (mut spans, mut at) = (Vec::new(), 0);
-    for range in ranges.into_iter().chain([text.len()..text.len()]) {
+    for range in ranges.into_iter().chain(Some(text.len()..text.len())) {
         let start = range.start.max(at);
         spans.push(Span { range: at..start, class: Class::MaybeCode(why) });
         at = range.end.max(start);
@@ -40,7 +40,7 @@ pub(super) fn in_script(text: &[u8]) -> impl Iterator<Item = Span> + use<> {
 }
 
 /// Where ` #` or ` // ` stands in a line, outside quotes.
-pub(super) fn trailing_comment(line: &[u8]) -> Option<usize> {
+fn trailing_comment(line: &[u8]) -> Option<usize> {
     let mut quote = None;
     (0..line.len()).find(|&at| {
         let (byte, before) = (line[at], line[..at].last().copied().unwrap_or(b' '));

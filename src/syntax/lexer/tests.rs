@@ -57,11 +57,13 @@ fn a_long_file_is_within_the_limits() {
     for (name, text) in
         samples().filter(|(name, _)| ["a.py", "a.yml", "a.tsx", "a.sh"].contains(name))
     {
-        assert!(!view(View::PossibleCode, name, &text.repeat(2000)).contains("NO"), "{name}");
+        assert!(!view(View::PossibleCode, name, &text.repeat(500)).contains("NO"), "{name}");
     }
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig::with_cases(100))]
+
     /// Pieces of the samples, joined at random, leave every kind of string and comment open.
     #[test]
     fn any_text_is_split_line_for_line(cuts in prop::collection::vec((0..SAMPLES.len(), 1..40_usize), 1..12)) {

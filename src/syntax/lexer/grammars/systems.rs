@@ -48,7 +48,11 @@ pub(crate) static SWIFT: Grammar = Grammar::new(&[
 
 pub(crate) static ZIG: Grammar = Grammar::new(&[
     Line("//"),
-    Custom("\\\\", |lexer| Some(lexer.take_line()).map(drop)),
+    // A line of a long string.
+    Custom("\\\\", |lexer| {
+        lexer.take_line();
+        Some(())
+    }),
     Text(DOUBLE),
     Custom("'", character),
 ]);

@@ -44,7 +44,7 @@ fn token(lexer: &mut Lexer<'_>, column: usize, nesting: &mut Nesting) -> Option<
             (nesting.least_indent, nesting.node) = (node + 1, None);
         }
         [b'&' | b'!', ..] => {
-            drop(lexer.take_while(|it| !it.is_ascii_whitespace() && !b",]}".contains(&it)))
+            lexer.take_while(|it| !it.is_ascii_whitespace() && !b",]}".contains(&it));
         }
         [b'"' | b'\'', ..] => lexer.insist(quoted)?,
         [b'|' | b'>', ..] if nesting.flow == 0 => block_scalar(lexer, nesting.least_indent),
@@ -134,7 +134,8 @@ fn block_scalar(lexer: &mut Lexer<'_>, least_indent: usize) {
         let is_template = lexer.sees("{{") || lexer.sees("{%");
         require(is_template || own >= *indent.get_or_insert(own.max(least_indent)))?;
         require(own > 0 || !lexer.sees("---"))?;
-        Some(lexer.take_line()).map(drop)
+        lexer.take_line();
+        Some(())
     };
     while lexer.attempt(&mut next_line).is_some() {}
     lexer.embed_script(start..lexer.at);
