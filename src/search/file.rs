@@ -56,7 +56,7 @@ impl SourceFile {
         (&file).take(SNIFFED_BYTES).read_to_end(&mut bytes)?;
         let syntax = Syntax::of(path, &bytes);
         let (has_nul, is_wide) = sniff(&bytes);
-        let is_binary = has_nul && !is_wide && !syntax::is_source(path, &bytes);
+        let is_binary = has_nul && !is_wide && !syntax::is_always_text(path, &bytes);
         let is_needed = !is_binary || reach == Reach::Named;
         let decoded =
             Decoded::new(&if is_needed { os::read_rest(&file, size, bytes)? } else { Vec::new() });
@@ -69,7 +69,9 @@ impl SourceFile {
         let text = decoded.into_lines();
         let aside = match () {
             () if is_binary => Some("binary"),
-            () if generated::is_report(&text) && !syntax::is_source(path, text.as_bytes()) => {
+            () if generated::is_report(&text)
+                && !syntax::is_never_report(path, text.as_bytes()) =>
+            {
                 Some(REPORT)
             }
             () => None,
@@ -91,11 +93,8 @@ impl SourceFile {
             }
             None => {
                 let split = Split::of_damaged_notebook(&self.text).into();
-                Self {
-                    legibility: Legibility::Nothing("it is not a valid notebook"),
-                    split,
-                    ..self
-                }
+                let legibility = Legibility::Nothing("it is not a valid notebook");
+                Self { legibility, split, ..self }
             }
         }
     }

@@ -79,8 +79,9 @@ impl Writer<'_> {
         self.text(cell.source, false)?;
         let Notebook { text, split, .. } = &mut self.notebook;
         let (source, end) = (&text[start..], text.len());
-        if cell.cell_type == "code" {
-            split.append(start, Split::in_language(magic(source).unwrap_or(language), source));
+        let language = magic(source).unwrap_or(language);
+        if cell.cell_type == "code" && language != "markdown" {
+            split.append(start, Split::in_language(language, source));
         } else {
             split.append_prose(start..end);
         }

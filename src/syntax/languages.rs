@@ -163,19 +163,6 @@ pub(crate) static LANGUAGES: &[Language] = &[
         definitions: rules!("shell"),
         ..PLAIN
     },
-    Language {
-        name: "YAML",
-        extensions: &["yml", "yaml"],
-        grammar: tree_sitter_yaml::LANGUAGE,
-        ..PLAIN
-    },
-    Language {
-        name: "TOML",
-        extensions: &["toml"],
-        file_names: &["Pipfile"],
-        grammar: tree_sitter_toml_ng::LANGUAGE,
-        ..PLAIN
-    },
 ];
 
 impl Language {

@@ -21,7 +21,7 @@ mod usage;
 use std::path::Path;
 
 pub(crate) use languages::Language;
-pub(crate) use lexer::{Doubt, Split, View, is_source};
+pub(crate) use lexer::{Doubt, Split, View, is_always_text, is_never_report};
 pub(crate) use name::parts as name_parts;
 pub(crate) use outline::Outline;
 pub(crate) use role::Role;
@@ -33,6 +33,7 @@ const PROSE: &[&str] =
 const DATA: &[&str] = &["txt", "text", "log", "json", "jsonl", "csv", "tsv", "lock", "sum", "snap"];
 /// The extensions, or whole names, of other files that are no source code. Some have comments.
 const NOT_SOURCE: &str = "xml svg plist ini cfg conf properties env jsonc json5 ndjson \
+    yml yaml toml pipfile \
     css map po pot patch diff tex bib org pem mod typed gitignore gitattributes dockerignore \
     editorconfig readme license licence copying notice authors changelog changes codeowners";
 

@@ -19,7 +19,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(crate) use split::{Split, View};
-pub(crate) use table::is_source;
+pub(crate) use table::{is_always_text, is_never_report};
 
 /// A stretch of text that is not plainly code.
 #[derive(Clone, Debug)]

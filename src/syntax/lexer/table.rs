@@ -1,6 +1,7 @@
 //! Which grammar reads which file. A language is one row of [`LANGUAGES`].
 
 use std::path::Path;
+use std::ptr;
 
 use super::cursor::is_among;
 use super::grammars::*;
@@ -59,12 +60,16 @@ static LANGUAGES: &[Language] = &[
     (&LIST, "gitignore gitattributes dockerignore npmignore", ""),
 ];
 
-/// Whether this is a file that people write, and so never a binary or a report of this tool.
-/// Reports are JSON, HTML and XML too, and some binaries are named `.json`, `.plist` or `.cfg`.
-pub(crate) fn is_source(path: &Path, head: &[u8]) -> bool {
-    let is_format =
-        |grammar| [&JSONC, &HTML, &XML, &INI].into_iter().any(|it| std::ptr::eq(it, grammar));
-    of_file(path, head).is_some_and(|grammar| !is_format(grammar))
+/// Whether this file is text even if it holds a NUL. Some endings are used for binaries too.
+pub(crate) fn is_always_text(path: &Path, head: &[u8]) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    of_file(path, head).is_some() && !is_among(ending.as_encoded_bytes(), "json plist cfg")
+}
+
+/// Whether this file is in a language in which no report is written.
+pub(crate) fn is_never_report(path: &Path, head: &[u8]) -> bool {
+    let is_for_reports = |grammar| [&JSONC, &HTML, &XML].into_iter().any(|it| ptr::eq(it, grammar));
+    of_file(path, head).is_some_and(|grammar| !is_for_reports(grammar))
 }
 
 /// Goes by the file's name, and failing that by a `#!` line.
