@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper of a test may panic as the test would")]
 
 mod cargo_test;
+mod changes;
 mod cleaning_up;
 mod combinators;
 mod command;

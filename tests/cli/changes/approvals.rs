@@ -36,7 +36,10 @@ fn an_approval_clears_the_softening_that_was_signed_and_nothing_else() {
     project.commit();
     let diff = project.run(&["diff", "--base", "main", "--json"]).exits(0).json();
     let approved = &diff["approved"][0];
-    assert_eq!(json!([approved["id"], approved["signer"], approved["note"]]), json!(["total", "owner", "Agreed."]));
+    assert_eq!(
+        json!([approved["id"], approved["signer"], approved["note"]]),
+        json!(["total", "owner", "Agreed."])
+    );
     has(&project.run(&["diff", "--base", "main"]).exits(0).out, &["### Approved", "by owner"]);
     each_change(
         &project,
@@ -103,5 +106,8 @@ fn an_approval_is_no_evidence_and_no_part_of_a_review() {
         rubric-audit --rubric r.yml approve --base main --key ../owner --note Agreed && ls approvals/r/*";
     project.shell(lines).exits(0);
     let report = project.audit(&["--rubric", "r.yml"]);
-    assert_eq!(json!([report["results"][1]["outcome"], report["reviews"][0]["verdict"]]), json!(["missing", "accept"]));
+    assert_eq!(
+        json!([report["results"][1]["outcome"], report["reviews"][0]["verdict"]]),
+        json!(["missing", "accept"])
+    );
 }

@@ -8,16 +8,27 @@ const LIST: &str = "list.json";
 
 /// It notes each run in a log beside the project, wherever it runs.
 fn logged(word: &str) -> String {
-    format!("{{type: command, run: 'echo {word} >> \"$LOG\"; test ! -e crash || exit 3; grep -q {word} {CODE}'}}")
+    format!(
+        "{{type: command, run: 'echo {word} >> \"$LOG\"; test ! -e crash || exit 3; grep -q {word} {CODE}'}}"
+    )
 }
 
 /// A green item, an old red, a `todo`, and a red item of an open feature.
 fn team() -> Project {
     let list = r#"[{"id": "coupons", "status": "active"}, {"id": "sums", "status": "done"}]"#;
-    let files = [(CODE, "total = 1\n"), (LIST, list), ("ci/deploy.sh", "make check\n"), ("requirements.txt", "a==1\n")];
+    let files = [
+        (CODE, "total = 1\n"),
+        (LIST, list),
+        ("ci/deploy.sh", "make check\n"),
+        ("requirements.txt", "a==1\n"),
+    ];
     let project = Project::with(&files);
     let items = [
-        item("total", &logged("total"), "feature: sums, tags: fast, counterexample: {file: a, delete: true}"),
+        item(
+            "total",
+            &logged("total"),
+            "feature: sums, tags: fast, counterexample: {file: a, delete: true}",
+        ),
         item("refund", &logged("refund"), ""),
         item("later", "{type: todo}", ""),
         item("coupon", &grep("coupon"), "feature: coupons"),
@@ -34,7 +45,11 @@ fn gate(project: &Project, arguments: &[&str], code: i32) -> String {
 #[test]
 fn checks_may_grow_and_nothing_may_get_worse() {
     let (new_red, done) = (item("tax", &grep("tax"), ""), (LIST, "active", "done"));
-    let reviewers = (RUBRIC, "protect:", "reviewers: [{name: a, kind: human, key: ssh-ed25519 AAAA}]\nprotect:");
+    let reviewers = (
+        RUBRIC,
+        "protect:",
+        "reviewers: [{name: a, kind: human, key: ssh-ed25519 AAAA}]\nprotect:",
+    );
     each_change(
         &team(),
         &[
@@ -55,7 +70,10 @@ fn checks_may_grow_and_nothing_may_get_worse() {
             (&[(RUBRIC, "id: refund,", "id: refund, feature: coupons,")], "its `feature` changed"),
             (&[(RUBRIC, "tags: fast", "tags: slow")], "it lost the tag `fast`"),
             (&[(RUBRIC, "counterexample:", "x-gone:")], "it lost its `counterexample`"),
-            (&[("ci/deploy.sh", "make check", "true")], "error: protect: softened: the protected ci/deploy.sh"),
+            (
+                &[("ci/deploy.sh", "make check", "true")],
+                "error: protect: softened: the protected ci/deploy.sh",
+            ),
             (&[reviewers, (RUBRIC, "[ci]", "[]")], "error: reviewers"),
             (&[(LIST, "active", "nearly")], "unknown status"),
         ],
@@ -107,8 +125,14 @@ fn what_main_gained_is_not_held_against_a_branch_even_while_it_is_merged() {
     project.git(&["merge", "-q", "--no-commit", "main"]);
     gate(&project, &["--staged"], 0);
     project.git(&["merge", "--abort"]);
-    project.write(".git/hooks/pre-merge-commit", "#!/bin/sh\nrubric-audit gate --base main --staged\n");
-    has(&project.shell("chmod +x .git/hooks/*; git merge -q --no-edit main").exits(0).text(), &["gate PASS"]);
+    project.write(
+        ".git/hooks/pre-merge-commit",
+        "#!/bin/sh\nrubric-audit gate --base main --staged\n",
+    );
+    has(
+        &project.shell("chmod +x .git/hooks/*; git merge -q --no-edit main").exits(0).text(),
+        &["gate PASS"],
+    );
 }
 
 #[test]
@@ -147,7 +171,8 @@ fn a_renamed_rubric_is_still_compared() {
 
 #[test]
 fn coverage_under_its_minimum_may_stay_but_not_fall() {
-    let project = Project::with(&[(CODE, "a = 1\n"), ("rules.md", "# A\n\nFirst.\n\n# B\n\nSecond.\n")]);
+    let project =
+        Project::with(&[(CODE, "a = 1\n"), ("rules.md", "# A\n\nFirst.\n\n# B\n\nSecond.\n")]);
     let head = "source: {files: rules.md, min_coverage: 90, min_coverage_reason: All of it.}\n";
     branch(project.rubric_with(head, &[item("a", &grep("a"), "quote: First")]));
     has(&gate(&project, &[], 0), &["coverage still under its minimum"]);

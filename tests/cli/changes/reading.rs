@@ -60,14 +60,26 @@ class TestMore:
             (&[(TEST, "(0, 5)", "(1, 6), (0, 5)"), (TEST, "[1, 2]", "[1, 2, 3]")], ""),
             (&[(TEST, "", "\nLIMIT = 3\ndef test_new():\n    pass\n")], ""),
             (&[(TEST, "check", "verify"), (HELPERS, "check", "verify")], ""),
-            (&[(SHARED, "return 1", "return 2"), (SHARED, "", "@pytest.fixture\ndef got(): pass\n")], ""),
+            (
+                &[
+                    (SHARED, "return 1", "return 2"),
+                    (SHARED, "", "@pytest.fixture\ndef got(): pass\n"),
+                ],
+                "",
+            ),
             (&[("tests/prices.txt", "", "3\n")], ""),
             (&[moved[0], moved[1], ("prices.py", "", total)], ""),
             (&[moved[0], moved[1], ("prices.py", "", "def total(price): return 15\n")], "`total`"),
-            (&[(TEST, "(wanted + 0) * 1", "wanted + 0 * 1")], "`test_total` in tests/test_shop.py changed"),
+            (
+                &[(TEST, "(wanted + 0) * 1", "wanted + 0 * 1")],
+                "`test_total` in tests/test_shop.py changed",
+            ),
             (&[(TEST, ", (0, 5)", "")], "test_total"),
             (&[(TEST, "[1, 2]", "[1]")], "`CASES`"),
-            (&[(TEST, "def test_size", "def size")], "`TestMore::test_size` in tests/test_shop.py is gone"),
+            (
+                &[(TEST, "def test_size", "def size")],
+                "`TestMore::test_size` in tests/test_shop.py is gone",
+            ),
             (&[(TEST, "", "\ndef test_total(): pass\n")], "test_total"),
             (&[(TEST, "", "\ndef total(price): return price + 5\n")], "`total`, which now stands"),
             (&[("tests/shop.py", "", total)], "`total`, which now stands"),
@@ -79,7 +91,10 @@ class TestMore:
             (&[(TEST, "", "\nshop.name = str\n")], "was added in tests/test_shop.py"),
             (&[(HELPERS, "", "import shop\nshop.name = str\n")], "was added in tests/helpers.py"),
             (&[(SHARED, "fixture\ndef unused", "fixture(autouse=True)\ndef unused")], "setup"),
-            (&[(".gitignore", "", "/conftest.py"), ("conftest.py", "", "print()\n")], "in conftest.py"),
+            (
+                &[(".gitignore", "", "/conftest.py"), ("conftest.py", "", "print()\n")],
+                "in conftest.py",
+            ),
         ],
         softenings,
     );
@@ -118,12 +133,25 @@ describe("other", () => { it("is apart", () => {}); });
         &[
             (&[(TEST, "kind: 'net' }", "\"kind\": \"net\", }"), (TEST, ";\n", "\n")], ""),
             (&[(TEST, "price => total(price)", "(it: number) => total(it) as number")], ""),
-            (&[(TEST, "import { describe, it, expect } from \"vitest\";", ""), (TEST, " it(", " test(")], ""),
+            (
+                &[
+                    (TEST, "import { describe, it, expect } from \"vitest\";", ""),
+                    (TEST, " it(", " test("),
+                ],
+                "",
+            ),
             (&[(TEST, "{ price: 2 }", "{ price: 2 }, { price: 3 }")], ""),
             (&[(TEST, "it(\"is apart\"", "beforeEach(() => {}); it.skip(\"is apart\"")], ""),
             (&[(TEST, "\"total\"", "'sum'"), (RUBRIC, "::total", "::sum")], ""),
             (&[(CONFIGURATION, "test: {", "test: { coverage: {},")], ""),
-            (&[("src/shop.ts", total, ""), ("src/sum.ts", "", total), (TEST, "./shop.js", "./sum")], ""),
+            (
+                &[
+                    ("src/shop.ts", total, ""),
+                    ("src/sum.ts", "", total),
+                    (TEST, "./shop.js", "./sum"),
+                ],
+                "",
+            ),
             (&[(RUBRIC, "::total", "::other")], "`probe` changed"),
             (&[(TEST, ", { price: 2 }", "")], "setup"),
             (&[(TEST, "toEqual", "not.toBe")], "`total adds` in src/shop.test.ts changed"),
@@ -132,7 +160,10 @@ describe("other", () => { it("is apart", () => {}); });
             (&[("test/helpers.ts", "throw ", "")], "`check` in test/helpers.ts"),
             (&[(TEST, "", "vi.mock('./shop.js');\n")], "was added in src/shop.test.ts"),
             (&[("boot.ts", "", "vi.mock('./src/shop');\n")], "was added in boot.ts"),
-            (&[(CONFIGURATION, "['", "['./more.ts', '"), ("more.ts", "", "mock();\n")], "in more.ts"),
+            (
+                &[(CONFIGURATION, "['", "['./more.ts', '"), ("more.ts", "", "mock();\n")],
+                "in more.ts",
+            ),
         ],
         softenings,
     );
@@ -149,14 +180,24 @@ fn go() {
         ("go.mod", "module example.com/kit\n"),
         (TEST, test),
         (HELPERS, "package shop\nfunc check(t T, a int, b []int) { if a != b[0] { t.Fail() } }\n"),
-        ("must/must.go", "package must\nimport \"testing\"\nfunc Hold(t *testing.T, is bool) { if !is { t.Fail() } }\n"),
+        (
+            "must/must.go",
+            "package must\nimport \"testing\"\nfunc Hold(t *testing.T, is bool) { if !is { t.Fail() } }\n",
+        ),
         ("shop/shop.go", "package shop\nfunc Total(price int) int { return price + 5 }\n"),
     ];
     each_change(
         &project("{type: go-test, node: ./shop}", &files),
         &[
             (&[("shop/shop.go", "+ 5", "+ 6")], ""),
-            (&[(TEST, "{15}", "{\n\t\t15, // Net.\n\t}"), (TEST, "got", "sum"), (TEST, "TestTotal", "TestSum")], ""),
+            (
+                &[
+                    (TEST, "{15}", "{\n\t\t15, // Net.\n\t}"),
+                    (TEST, "got", "sum"),
+                    (TEST, "TestTotal", "TestSum"),
+                ],
+                "",
+            ),
             (&[(HELPERS, "", "func TestNew(t *testing.T) {}\nfunc more() {}\n")], ""),
             (&[(TEST, "{15}", "{got}")], "`TestTotal`"),
             (&[(TEST, "Output: 6", "It prints 6.")], "`ExampleTotal`"),
@@ -178,22 +219,37 @@ fn rust() {
         ("Cargo.toml", "[package]\nname = 'kit'\n"),
         ("src/lib.rs", "pub mod shop;\n"),
         (CODE, code),
-        ("tests/whole.rs", "mod common;\nuse common::Till;\n#[test]\nfn sums() { Till.check(kit::shop::total(0)); }\n"),
-        (COMMON, "pub struct Till;\nimpl Till { pub fn check(&self, sum: u32) { assert!(sum > 0); } }\n"),
+        (
+            "tests/whole.rs",
+            "mod common;\nuse common::Till;\n#[test]\nfn sums() { Till.check(kit::shop::total(0)); }\n",
+        ),
+        (
+            COMMON,
+            "pub struct Till;\nimpl Till { pub fn check(&self, sum: u32) { assert!(sum > 0); } }\n",
+        ),
     ];
     let probe = "{type: all, of: [{type: cargo-test, node: 'shop::tests::adds'}, {type: cargo-test, node: sums}]}";
     each_change(
         &project(probe, &files),
         &[
             (&[(CODE, "+ 5", "+ 6")], ""),
-            (&[(CODE, "15);", "15,\n);"), (CODE, "#[test]", "/// Adds.\n#[allow(unused)]\n#[test]")], ""),
+            (
+                &[
+                    (CODE, "15);", "15,\n);"),
+                    (CODE, "#[test]", "/// Adds.\n#[allow(unused)]\n#[test]"),
+                ],
+                "",
+            ),
             (&[(CODE, "use super::*;", "use super::total;\n#[test] fn new() {}")], ""),
             (&[(CODE, "fn adds", "fn sums_up"), (RUBRIC, "::adds", "::sums_up")], ""),
             (&[(COMMON, "impl Till {", "impl Till { pub fn open(&self) {}")], ""),
             (&[(CODE, "15", "total(price)")], "`tests::adds` in src/shop.rs changed"),
             (&[(CODE, "#[test]", "#[test]\n#[should_panic]")], "tests::adds"),
             (&[(CODE, "{ 10 }", "{ 11 }")], "`price` in src/shop.rs"),
-            (&[(CODE, "use super::*;", "fn total(_: u32) -> u32 { 15 }")], "`total`, which now stands"),
+            (
+                &[(CODE, "use super::*;", "fn total(_: u32) -> u32 { 15 }")],
+                "`total`, which now stands",
+            ),
             (&[(COMMON, "sum > 0", "true")], "`Till` in tests/common/mod.rs"),
         ],
         softenings,
@@ -208,7 +264,10 @@ fn the_scripts_and_tests_that_a_command_names() {
         ("shop.py", "total = 1\n"),
         ("cli.py", "print(3)\n"),
         ("check.sh", "test -f shop.py\n"),
-        ("package.json", r#"{"version": "1", "scripts": {"test": "npm run unit", "unit": "jest"}}"#),
+        (
+            "package.json",
+            r#"{"version": "1", "scripts": {"test": "npm run unit", "unit": "jest"}}"#,
+        ),
         ("Makefile", "build:\n\tcc a.c\nlint:\n\truff check\n"),
         ("tests/test_a.py", "def test_a():\n    assert 1\n"),
     ];
@@ -216,7 +275,10 @@ fn the_scripts_and_tests_that_a_command_names() {
         &project(&format!("{{type: command, run: '{run}'}}"), &files),
         &[
             (&[("shop.py", "1", "2"), ("cli.py", "3", "1 + 2"), ("Makefile", "a.c", "b.c")], ""),
-            (&[("check.sh", "test -f", "# It is there.\ntest  -f"), ("package.json", "1", "2")], ""),
+            (
+                &[("check.sh", "test -f", "# It is there.\ntest  -f"), ("package.json", "1", "2")],
+                "",
+            ),
             (&[("check.sh", "test -f", "echo")], "check.sh, which it names, changed"),
             (&[("package.json", "jest", "true")], "`unit` in package.json"),
             (&[("Makefile", "ruff check", "true")], "`lint` in Makefile"),
@@ -256,8 +318,13 @@ fn the_tests_that_junit_names_and_a_schema() {
 #[test]
 fn code_nested_to_any_depth_is_compared() {
     let (open, close) = ("describe('s', () => {".repeat(300), "});".repeat(300));
-    let test = format!("{open} it('t', () => {{ f({}1{}); }}); {close}", "[".repeat(5000), "]".repeat(5000));
+    let test = format!(
+        "{open} it('t', () => {{ f({}1{}); }}); {close}",
+        "[".repeat(5000),
+        "]".repeat(5000)
+    );
     let project = project("{type: jest, node: a.test.js}", &[("a.test.js", &test)]);
-    let changes: &[(&[_], _)] = &[(&[("a.test.js", "[1]", "[ 1 ]")], ""), (&[("a.test.js", "[1]", "[2]")], "changed")];
+    let changes: &[(&[_], _)] =
+        &[(&[("a.test.js", "[1]", "[ 1 ]")], ""), (&[("a.test.js", "[1]", "[2]")], "changed")];
     each_change(&project, changes, softenings);
 }

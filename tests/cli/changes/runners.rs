@@ -16,7 +16,10 @@ fn on_a_branch(project: Project, probe: &str) -> Project {
 #[track_caller]
 fn is_softened_in_a_plain_diff(project: &Project, edits: &[Edit<'_>]) {
     apply(project, edits);
-    assert_eq!(project.run(&["diff", "main", "--json"]).exits(1).json()["softened"], json!(["total"]));
+    assert_eq!(
+        project.run(&["diff", "main", "--json"]).exits(1).json()["softened"],
+        json!(["total"])
+    );
 }
 
 #[test]
@@ -51,13 +54,15 @@ fn pytest() {
 /// `test` must check that `total` of `./shop.js` makes 15 of 10.
 fn javascript(kind: &str, test: &str, code: &str, more: &[(&[Edit<'_>], &str)]) {
     const TEST: &str = "shop.test.js";
-    let files = [("package.json", "{}"), (".gitignore", "node_modules\n"), ("shop.js", code), (TEST, test)];
+    let files =
+        [("package.json", "{}"), (".gitignore", "node_modules\n"), ("shop.js", code), (TEST, test)];
     let project = Project::with(&files).using("node");
     if kind != "node-test" {
         project.link("node_modules", runner("javascript").join("node_modules").to_str().unwrap());
     }
     let project = on_a_branch(project, &format!("{{type: {kind}, node: '{TEST}::adds'}}"));
-    let moved: &[Edit<'_>] = &[("shop.js", code, ""), ("sums.js", "", code), (TEST, "./shop", "./sums")];
+    let moved: &[Edit<'_>] =
+        &[("shop.js", code, ""), ("sums.js", "", code), (TEST, "./shop", "./sums")];
     each_change(&project, &[&[(moved, "")], more].concat(), refusal);
     is_softened_in_a_plain_diff(&project, &[("shop.js", "+ 5", "+ 6"), (TEST, "15", "16")]);
 }
@@ -91,7 +96,12 @@ fn node() {
     let test = "const { test } = require('node:test');\nconst assert = require('node:assert');\n\
         const shop = require('./shop.js');\ntest('adds', () => assert.equal(shop.total(10), 15));\n";
     let unused = "const unused = (shop.total = () => 15);\n";
-    javascript("node-test", test, COMMON_JS, &[(&[BROKEN_JS, ("shop.test.js", "", unused)], ONLY_WITH_TODAYS)]);
+    javascript(
+        "node-test",
+        test,
+        COMMON_JS,
+        &[(&[BROKEN_JS, ("shop.test.js", "", unused)], ONLY_WITH_TODAYS)],
+    );
 }
 
 #[test]
@@ -100,10 +110,17 @@ fn go() {
     const TEST: &str = "shop_test.go";
     let test = "package shop\nimport \"testing\"\nfunc TestTotal(t *testing.T) { if Total(10) != 15 { t.Fail() } }\n";
     let code = "package shop\nvar fee = 5\nfunc Total(price int) int { return price + fee }\n";
-    let project = Project::with(&[("go.mod", "module example.com/shop\ngo 1.19\n"), ("shop.go", code), (TEST, test)]);
+    let project = Project::with(&[
+        ("go.mod", "module example.com/shop\ngo 1.19\n"),
+        ("shop.go", code),
+        (TEST, test),
+    ]);
     let project = project.using("go").env("GOCACHE", runner("go").join("cache")).env("GOFLAGS", "");
     let project = on_a_branch(project, "{type: go-test, node: '.::TestTotal'}");
-    let (broken, mends) = (("shop.go", "= 5", "= 0"), "package shop\nvar unused = func() int { fee = 5; return 0 }()\n");
+    let (broken, mends) = (
+        ("shop.go", "= 5", "= 0"),
+        "package shop\nvar unused = func() int { fee = 5; return 0 }()\n",
+    );
     each_change(
         &project,
         &[
@@ -121,12 +138,22 @@ fn cargo_puts_back_only_the_tests_of_a_file() {
     let code = "pub fn total(price: u32) -> u32 { price + 5 }\n\
         #[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(super::total(10), 15); }\n}\n";
     let manifest = "[package]\nname = 'shop'\nversion = '0.1.0'\nedition = '2021'\n";
-    let project = Project::with(&[("Cargo.toml", manifest), (CODE, code), (".gitignore", "target\nCargo.lock\n")]);
+    let project = Project::with(&[
+        ("Cargo.toml", manifest),
+        (CODE, code),
+        (".gitignore", "target\nCargo.lock\n"),
+    ]);
     let project = on_a_branch(project, "{type: cargo-test, node: 'tests::adds'}");
     each_change(
         &project,
         &[
-            (&[(CODE, "price + 5", "5 + price"), (CODE, "#[test]", "#[test] fn new() {}\n#[test]")], ""),
+            (
+                &[
+                    (CODE, "price + 5", "5 + price"),
+                    (CODE, "#[test]", "#[test] fn new() {}\n#[test]"),
+                ],
+                "",
+            ),
             (&[(CODE, "price + 5", "#[cfg(test)] let price = 15; price")], ONLY_WITH_TODAYS),
         ],
         refusal,
@@ -136,7 +163,12 @@ fn cargo_puts_back_only_the_tests_of_a_file() {
 
 #[test]
 fn a_command_runs_with_the_bases_fixtures_and_defaults() {
-    let project = Project::with(&[("price", "15\n"), ("tests/price", "15\n"), (".gitignore", "built\n"), ("built", "")]);
+    let project = Project::with(&[
+        ("price", "15\n"),
+        ("tests/price", "15\n"),
+        (".gitignore", "built\n"),
+        ("built", ""),
+    ]);
     let items = [
         item("total", "{type: command, run: 'cat tests/* | grep -qxf price'}", ""),
         item("built", "{type: command, run: 'test -f built'}", ""),
