@@ -1,5 +1,6 @@
 //! Everything behind one observation, for a person who doubts it.
 
+use super::through;
 use super::{Cause, Context, Method, Observation, Observed, Probe, Question, Settings, observe};
 use crate::search::{Reach, Scope, SourceFile, Tree};
 
@@ -59,6 +60,7 @@ fn annotate<'p>(probe: &'p Probe, cx: &Context<'_>) -> Explanation<'p> {
     if let Method::Test(test) = probe.kind().method() {
         notes.push(Note::counted("run it by hand", [cx.defaults.by_hand(&test.by_hand(cx))]));
     }
+    notes.extend(through::note(probe, cx));
     notes.retain(|note| note.total > 0);
     let parts = probe.parts().iter().map(|part| annotate(part, cx)).collect();
     let observation = Observation::unknown(Cause::NotRun, "it was not observed");

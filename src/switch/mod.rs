@@ -7,15 +7,19 @@
 mod backend;
 mod board;
 mod catalogue;
+mod function;
 mod go;
 mod javascript;
+mod layout;
 mod name;
 mod python;
 mod rust;
 
 pub(crate) use backend::{BROKEN_IMPORT, Mark, Switch};
 pub(crate) use board::{Switchboard, Wiring};
-pub(crate) use catalogue::{Catalogue, Function, is_test_file};
+pub(crate) use catalogue::Catalogue;
+pub(crate) use function::Function;
+pub(crate) use layout::is_test_file;
 pub(crate) use name::FunctionName;
 pub(crate) use rust::is_test_code as is_rust_test_code;
 

@@ -7,10 +7,13 @@ use serde::Serialize;
 
 use super::{Outcome, Verdict};
 use crate::base::text::one_line;
+use crate::probe::Cause;
 use crate::search::Location;
 
 const HOW_TO_MEASURE: &str =
     "Remove what kept the probe from looking: an unmeasured item never passes.";
+const HOW_TO_PROVE: &str =
+    "Make the check fail when that code is broken: have it run the code, and assert on the result.";
 const HOW_TO_REOPEN: &str = "Undo the change, or have the rubric's owner make this gap a claim.";
 const HOW_TO_IMPLEMENT: &str =
     "Change the code until the claim is true, and leave the check as it is.";
@@ -75,6 +78,9 @@ impl<'r> Blocker<'r> {
         let id = shlex::try_quote(&item.id).unwrap_or(item.id.as_str().into());
         let details = format!("`rubric-audit explain {id}` has the details.");
         let (error, how) = match outcome {
+            Outcome::Unmeasured if verdict.observation().causes() == [Cause::Survived] => {
+                ("not proven", HOW_TO_PROVE)
+            }
             Outcome::Unmeasured => ("could not look", HOW_TO_MEASURE),
             Outcome::GapClosed => ("the gap has closed", HOW_TO_REOPEN),
             _ => ("missing", HOW_TO_IMPLEMENT),

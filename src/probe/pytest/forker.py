@@ -18,6 +18,8 @@ from typing import NoReturn
 import pytest
 
 PAUSE = 0.05
+# On Linux, this also lists the threads that Python does not know of.
+THREADS = "/proc/self/task"
 
 
 class Forker:
@@ -36,8 +38,7 @@ class Forker:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        # A fork would lack the other threads.
-        if threading.active_count() == 1:
+        if not has_other_threads() and not has_children():
             own_handler = signal.signal(signal.SIGTERM, lambda *_: self.leave())
             # Otherwise each fork would copy every page that a collection looks at.
             gc.freeze()
@@ -86,6 +87,32 @@ class Forker:
         os._exit(0)
 
 
+def has_other_threads() -> bool:
+    """A fork would lack them. That of pytest-rerunfailures only listens for workers of xdist."""
+    # A library that can survive a fork, as NumPy's can, stops its threads at the first.
+    child = os.fork()
+    if child == 0:
+        os._exit(0)
+    os.waitpid(child, 0)
+    targets = [getattr(thread, "_target", None) for thread in threading.enumerate()]
+    idle = sum(getattr(it, "__module__", "") == "pytest_rerunfailures" for it in targets)
+    return len(os.listdir(THREADS) if os.path.isdir(THREADS) else targets) - idle > 1
+
+
+def has_children() -> bool:
+    """A server that is already running would never learn that a switch is off."""
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def describe_briefly(error: pytest.ExceptionInfo[BaseException], *_: object) -> str:
+    """Showing a traceback takes longer than most tests, and nobody reads that of a fork."""
+    return error.exconly()
+
+
 def run(items: list[pytest.Item]) -> NoReturn:
     code = 1
     try:
@@ -93,6 +120,7 @@ def run(items: list[pytest.Item]) -> NoReturn:
         # What the imports set up must outlast this fork.
         atexit._clear()
         for item, following in zip(items, [*items[1:], None]):
+            vars(item)["repr_failure"] = describe_briefly
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         atexit._run_exitfuncs()
         code = 0

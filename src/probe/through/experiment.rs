@@ -13,7 +13,7 @@ use crate::probe::{Cause, Details, Failure, Observation, Probe};
 use crate::switch::{BROKEN_IMPORT, Function, Mark, Switch, Wiring};
 
 /// With a switch off, a run is taken to hang after so many times its usual time, and some seconds.
-const PATIENCE: (u64, u64) = (5, 15);
+const PATIENCE: (u32, u64) = (5, 15);
 
 /// A probe that has passed in a wired copy with nothing off.
 pub(crate) struct Experiment<'e> {
@@ -88,11 +88,12 @@ impl Experiment<'_> {
             let why = "no value can stand in for its result, and the test comes to none of its conditions";
             return Notice::Unclear(Setback::new(Cause::Inconclusive, function.refusal(why)));
         }
-        let (mut was_called, mut errors, mut setback) = (false, Vec::new(), None);
+        let (mut errors, mut setback) = (Vec::new(), None);
         for switch in self.within_reach(wiring) {
             let run = self.run(Some(self.off(switch)));
-            was_called |= was_entered(wiring, &run.reached);
             match failure_in(&run, function, switch) {
+                // It was another test of the baseline that called it.
+                Ok(None) if !was_entered(wiring, &run.reached) => return Notice::NeverCalled,
                 Ok(None) => {}
                 // An assertion says more, so the other stand-ins get their turn first.
                 Ok(Some(first)) if first.failure == Some(Failure::Error) => {
@@ -105,8 +106,7 @@ impl Experiment<'_> {
         match (errors.first(), setback) {
             (Some((switch, first)), _) => self.confirm(function, switch, first),
             (None, Some(setback)) => Notice::Unclear(setback),
-            (None, None) if was_called => Notice::Unnoticed,
-            (None, None) => Notice::NeverCalled,
+            (None, None) => Notice::Unnoticed,
         }
     }
 
@@ -136,7 +136,7 @@ impl Experiment<'_> {
     }
 
     fn off(&self, switch: &Switch) -> Off {
-        let seconds = (self.baseline.took * PATIENCE.0 as u32).as_secs() + PATIENCE.1;
+        let seconds = (self.baseline.took * PATIENCE.0).as_secs() + PATIENCE.1;
         Off { mark: switch.mark, limit: Timeout::parse(&seconds.to_string()) }
     }
 

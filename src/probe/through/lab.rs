@@ -89,13 +89,17 @@ impl<'l> Lab<'l> {
     }
 
     fn fails_in_the_copy(&self, seen: &Observation) -> Setback {
-        let cause = seen.causes().first().copied().unwrap_or(Cause::Inconclusive);
+        let is_unbuilt = seen.causes() == [Cause::NotBuilt];
         let Details { summary, output, .. } = seen.details();
         let output = format!("{summary}\n{output}").trim_end().to_owned();
-        let why = match self.board.lacking(&output, cause == Cause::NotBuilt) {
+        let why = match self.board.lacking(&output, is_unbuilt) {
             Some(advice) => format!("it does not pass with nothing switched off; {advice}"),
             None => "it does not pass in a scratch copy, even with nothing switched off".to_owned(),
         };
-        Setback { cause, why, output }
+        Setback {
+            cause: if is_unbuilt { Cause::NotBuilt } else { Cause::Inconclusive },
+            why,
+            output,
+        }
     }
 }

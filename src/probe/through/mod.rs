@@ -5,6 +5,8 @@ mod experiment;
 mod lab;
 mod wording;
 
+use std::cell::LazyCell;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,7 +14,7 @@ use serde::Serialize;
 pub(crate) use experiment::{Experiment, Notice, Setback};
 pub(crate) use lab::Lab;
 
-use super::{Cause, Context, Observation, Probe};
+use super::{Cause, Context, Details, Note, Observation, Probe};
 use crate::base::path::RootPath;
 use crate::switch::{Catalogue, Function, FunctionName, Switchboard};
 use crate::yaml::{Keys, NonEmpty};
@@ -48,8 +50,12 @@ pub(super) fn observe(
 ) -> Vec<Observation> {
     let names: Vec<_> = found.iter().flat_map(|(probe, _)| probe.through()).collect();
     let catalogue = Catalogue::for_names(&cx.tree, &names);
-    let mut cases: Vec<Case<'_>> =
-        found.iter().map(|(probe, _)| Case::new(probe, &catalogue)).collect();
+    // What a misspelled name was meant to be may lie in any file.
+    let whole = LazyCell::new(|| Catalogue::of(&cx.tree));
+    let case = |probe| {
+        Case::new(probe, functions_of(probe, &catalogue).or_else(|_| functions_of(probe, &whole)))
+    };
+    let mut cases: Vec<Case<'_>> = found.iter().map(|(probe, _)| case(probe)).collect();
     let mut open: Vec<_> = cases.iter_mut().filter(|case| case.notices.is_empty()).collect();
     if let Err(error) = try_all(&mut open, cx, progress) {
         let setback = Setback::new(Cause::Unreadable, format!("{error:#}"));
@@ -87,9 +93,8 @@ fn try_all(cases: &mut [&mut Case<'_>], cx: &Context<'_>, progress: &dyn Fn(&str
 }
 
 impl<'c> Case<'c> {
-    fn new(probe: &'c Probe, catalogue: &'c Catalogue) -> Self {
-        let tests = test_files(probe);
-        match probe.through().iter().map(|name| catalogue.find(name, &tests)).collect() {
+    fn new(probe: &'c Probe, functions: Result<Vec<&'c Function>, String>) -> Self {
+        match functions {
             Ok(functions) => Self { probe, functions, notices: Vec::new() },
             Err(why) => {
                 let notices = vec![Notice::Unclear(Setback::new(Cause::Inconclusive, why))];
@@ -116,6 +121,20 @@ impl<'c> Case<'c> {
     fn may_be_spoiled(&self) -> bool {
         matches!(self.notices.last(), Some(Notice::Unclear(it)) if it.cause != Cause::TimedOut)
     }
+}
+
+fn functions_of<'c>(probe: &Probe, catalogue: &'c Catalogue) -> Result<Vec<&'c Function>, String> {
+    let tests = test_files(probe);
+    probe.through().iter().map(|name| catalogue.find(name, &tests)).collect()
+}
+
+/// Where each name leads, for `explain`.
+pub(super) fn note(probe: &Probe, cx: &Context<'_>) -> Option<Note> {
+    let names = Some(Vec::from_iter(probe.through())).filter(|names| !names.is_empty())?;
+    let catalogue = Catalogue::for_names(&cx.tree, &names);
+    let found = names.iter().filter_map(|name| catalogue.find(name, &test_files(probe)).ok());
+    let lines = found.map(|function| Details::line(function.location.clone()).summary);
+    Some(Note::counted("must depend on", lines))
 }
 
 /// The file of a probe's tests, whatever it is called. A command's script may be the product.

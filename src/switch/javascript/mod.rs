@@ -69,7 +69,7 @@ impl File<'_> {
         let leave = match () {
             // After a call that never returns, the compiler misses no field that is left unset.
             () if is_constructor && self.is_typed => {
-                format!("try {{ {name}End(); }} finally {{ return; }}")
+                format!("return ({name}End(), void 0 as never);")
             }
             () if is_constructor || has("set") => "return;".to_owned(),
             () => format!("return {value};"),

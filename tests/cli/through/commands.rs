@@ -20,8 +20,8 @@ fn a_test_that_is_hollowed_out_blocks_and_regresses() {
     project.commit();
 
     project.write("test_loop.py", HOLLOW);
-    has(&project.run(&["gate"]).exits(1).text(), &["passes without it"]);
-    has(&project.run(&["explain", "safe"]).text(), &["passes without it"]);
+    has(&project.run(&["gate"]).exits(1).text(), &["not proven", "passes without it"]);
+    has(&project.run(&["explain", "safe"]).text(), &["passes without it", "loop.py:3"]);
     assert_eq!(project.run(&["diff", "HEAD", "--json"]).exits(1).json()["regressed"][0], "safe");
     project.run(&["replay", "first"]).exits(0);
     project.run(&["gate", "--staged"]).exits(0);

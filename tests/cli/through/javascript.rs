@@ -10,6 +10,7 @@ function strict() { 'use strict'
 function* counts() { yield 7 }
 function line() { return new Error().stack.match(/shapes\.\w+:(\d+)/)[1] }
 function note() { globalThis.noted = 1 }
+const other = [{ note() { return 7 } }]
 class Base { constructor() { this.base = 1 } }
 class Box extends Base {
   constructor() { super()
@@ -21,12 +22,12 @@ class Box extends Base {
 class Idle extends Base { constructor() { super(); this.unused = 7 } }
 class Odd extends Base { constructor(a) { if (a) { super() } else { super() } } }
 "#;
-const NAMES: &str = "{ isSafe, wrapped, strict, counts, line, note, Box, Idle, Odd }";
+const NAMES: &str = "{ isSafe, wrapped, strict, counts, line, note, other, Box, Idle, Odd }";
 const TEST: &str = "
 test('all', async () => {
   const box = new Box(); box.size = 7; note(); new Idle(); new Odd();
   same([isSafe('rm'), wrapped(), strict(), [...counts()], line()], [false, {a: 7}, 7, [7], '6']);
-  same([box.own, box.kept, await box.later()], [7, 7, 7]);
+  same([box.own, box.kept, await box.later(), other[0].note()], [7, 7, 7, 7]);
 });
 test('crashes', () => { wrapped().a.toFixed(); });
 ";
@@ -109,7 +110,7 @@ fn typescript_runs_under_vitest_and_still_passes_its_type_check() {
         ("check.js", script),
     ]));
     project.write(".gitignore", "node_modules\nout\n");
-    let build = "test -d out || node_modules/.bin/tsc box.ts --outDir out --strict --types , \
+    let build = "test -d out || node_modules/.bin/tsc box.ts --outDir out --strict --typeRoots none \
         --noImplicitReturns --noUnusedLocals --allowUnreachableCode false --target es2022 \
         --module commonjs --skipLibCheck --lib es2022 || { rm -r out; exit 2; }; node check.js";
     let built = |through| format!("{{type: command, run: '{build}', through: {through}}}");
