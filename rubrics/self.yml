@@ -4,7 +4,7 @@ title: rubric-audit, held to its own manual
 provenance: Written by the project's authors, after the code. The sealed questions were chosen to fail.
 source:
   title: The README and the manual
-  files: [README.md, docs/rubric.md, docs/search.md, docs/probes.md, docs/reports.md, docs/honesty.md, docs/gate.md]
+  files: [README.md, docs/rubric.md, docs/search.md, docs/probes.md, docs/reports.md, docs/honesty.md, docs/gate.md, docs/changes.md]
 x-test: &test {type: cargo-test, target: cli}
 items:
   - id: unmeasured-blocks
