@@ -6,6 +6,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 /// chardetng takes its hint as a domain. This one settles a close call as Windows-1252.
 const WESTERN: &[u8] = b"uk";
 const SAMPLED_BYTES: usize = 4096;
+/// The letters before an unknown one help to tell what it is.
+const CONTEXT_BYTES: usize = 8;
 
 /// A file's text with its line ends as they are, and how to save it in the same way again.
 pub(crate) struct Decoded {
@@ -53,10 +55,17 @@ impl Decoded {
     }
 }
 
-/// The detector is a hundred times slower than a search, and lines of ASCII tell it nothing.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii());
-    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLED_BYTES).collect();
+/// The detector is far slower than a search, and long runs of ASCII tell it nothing.
+fn guess(mut bytes: &[u8]) -> &'static Encoding {
+    let mut sample = Vec::new();
+    while sample.len() < SAMPLED_BYTES && !bytes.is_ascii() {
+        let from_word = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(CONTEXT_BYTES)..];
+        let after = from_word.get(CONTEXT_BYTES..).and_then(|it| memchr::memchr(b'\n', it));
+        let (piece, rest) =
+            from_word.split_at(after.map_or(from_word.len(), |at| CONTEXT_BYTES + at + 1));
+        sample.extend(piece.iter().take(SAMPLED_BYTES));
+        bytes = rest;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, sample.len() < SAMPLED_BYTES);
     detector.guess(Some(WESTERN), Utf8Detection::Deny)

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobSet, GlobSetBuilder};
+use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use super::{Reach, Target};
 use crate::base::path::RootPath;
@@ -33,11 +33,11 @@ impl<'e> Exclusions<'e> {
             }
         }
         for (base, targets) in globs {
-            let mut set = GlobSetBuilder::new();
-            for pattern in targets.iter().filter_map(|(_, target)| target.pattern()) {
-                set.add(pattern.clone());
-            }
-            let Ok(set) = set.build() else { continue };
+            // A `GlobSet` would try the globs that end alike one by one.
+            let patterns = targets.iter().filter_map(|(_, target)| target.regex());
+            let Ok(set) = RegexSetBuilder::new(patterns).dot_matches_new_line(true).build() else {
+                continue;
+            };
             let ranges = held_by_each(&set, &base, files);
             held.extend(targets.into_iter().zip(ranges).map(|((path, it), of)| (path, (it, of))));
         }
@@ -72,10 +72,13 @@ fn under(path: &Path, files: Files<'_>) -> Range<usize> {
 }
 
 /// For each glob of the set, the files that it matches or that lie in a folder that it matches.
-fn held_by_each(set: &GlobSet, base: &Path, files: Files<'_>) -> Vec<Vec<Range<usize>>> {
+fn held_by_each(set: &RegexSet, base: &Path, files: Files<'_>) -> Vec<Vec<Range<usize>>> {
     let mut held: Vec<Vec<Range<usize>>> = vec![Vec::new(); set.len()];
-    let named =
-        |path: &Path| if path.as_os_str().is_empty() { Vec::new() } else { set.matches(path) };
+    let named = |path: &Path| match path.as_os_str().as_encoded_bytes() {
+        [] => Vec::new(),
+        path if !set.is_match(path) => Vec::new(),
+        path => set.matches(path).into_iter().collect(),
+    };
     let (mut folder, mut through_folder) = (None, Vec::new());
     for at in under(base, files) {
         let Ok(below) = files[at].0.strip_prefix(base) else { continue };

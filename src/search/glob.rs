@@ -47,8 +47,8 @@ impl Target {
     }
 
     /// What is matched below the base.
-    pub(super) fn pattern(&self) -> Option<&globset::Glob> {
-        self.glob.as_ref().map(|glob| &glob.pattern)
+    pub(super) fn regex(&self) -> Option<&str> {
+        self.glob.as_ref().map(|glob| glob.pattern.regex())
     }
 
     pub(crate) fn is_glob(&self) -> bool {
