@@ -34,6 +34,18 @@ fn an_empty_folder_is_not_staged() {
 }
 
 #[test]
+fn an_ignored_file_that_a_probe_names_is_not_staged() {
+    let project = Project::with(&[(".gitignore", "dist\n"), ("dist/a.whl", "needle\n")]);
+    for probe in
+        ["{type: file, path: '**/*.whl'}", "{type: grep, pattern: needle, paths: dist/a.whl}"]
+    {
+        project.rubric(&[item("a", probe, "")]).commit();
+        project.passes(&[]);
+        project.blocks(&["--staged"]);
+    }
+}
+
+#[test]
 fn it_runs_in_place_only_when_the_working_tree_equals_the_index() {
     let project = Project::with(&[(".gitignore", "ran\n"), ("src/tool", "")]);
     project.rubric(&[item("a", &command("touch ran"), "")]).commit();
