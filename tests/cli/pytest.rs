@@ -34,7 +34,12 @@ fn outcomes_are(project: &Project, expected: &[(&str, &str)]) -> Vec<String> {
 #[test]
 #[ignore = "needs pytest: run scripts/test"]
 fn each_way_that_a_test_can_end_has_its_observation() {
-    let project = project(&[("test_ends.py", include_str!("../fixtures/pytest/ends.py.txt"))]);
+    ["python-oldest", "python"].into_iter().for_each(ways_to_end);
+}
+
+fn ways_to_end(runner: &str) {
+    let tests = include_str!("../fixtures/pytest/ends.py.txt");
+    let project = Project::with(&[("test_ends.py", tests)]).using(runner);
     let names = [
         ("test_passes", "implemented"),
         ("test_passes_not", "missing"),
@@ -234,4 +239,47 @@ fn the_interpreter_is_the_rubrics_then_the_roots_then_the_active_one() {
     project.shell("mv .venv ../active").exits(0);
     let active = project.path("../active");
     project.env("VIRTUAL_ENV", active).observes(Unknown, &probe);
+}
+
+#[test]
+#[ignore = "needs pytest: run scripts/test"]
+fn plugins_and_late_fixtures_give_no_verdict_and_a_skipped_subtest_is_a_skip() {
+    let tests = "
+import time, pytest, unittest
+from flaky import flaky
+tries = []
+@flaky(max_runs=3)
+def test_retried(): tries.append(1); assert len(tries) > 1
+@flaky(max_runs=2, min_passes=2)
+def test_steady(): pass
+@pytest.mark.timeout(0.2)
+def test_slow(): time.sleep(60)
+@pytest.fixture
+def database(): raise OSError
+def test_late(request): request.getfixturevalue('database')
+class Parts(unittest.TestCase):
+    def test_some(self):
+        with self.subTest(1): self.skipTest('no')
+        with self.subTest(2): pass
+    def test_none(self):
+        with self.subTest(1): self.skipTest('no')
+";
+    let project = Project::with(&[("test_a.py", tests)]).using("python-plugins");
+    let rows = [
+        ("test_retried", "", "run again"),
+        ("test_steady", "", "ran and passed"),
+        ("test_slow", "", "time limit"),
+        ("test_late", "", "set-up"),
+        ("Parts::test_some", "", "`allow_skips: true` would accept"),
+        ("Parts::test_some", "allow_skips: true", "ran and passed"),
+        ("Parts::test_none", "allow_skips: true", "was skipped"),
+    ];
+    let claim = |(at, (name, more, _)): (usize, &(&str, &str, &str))| {
+        item(&format!("t{at}"), &pytest(&format!("test_a.py::{name}"), more), "")
+    };
+    let report = project.rubric(&rows.iter().enumerate().map(claim).collect::<Vec<_>>()).audit(&[]);
+    rows.iter()
+        .zip(column(&report["results"], "summary"))
+        .for_each(|(row, seen)| has(&seen, &[row.2]));
+    assert_eq!([&report["implemented"], &report["unmeasured"]], [2, 5]);
 }

@@ -206,6 +206,8 @@ fn selecting(wanted: &[Wanted<'_>]) -> Vec<std::ffi::OsString> {
 /// There is none if a whole file is wanted.
 fn name_filter<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<String> {
     let names: Vec<_> = names.into_iter().map(|it| it.map(regex::escape)).collect::<Option<_>>()?;
+    // From version 5, vitest joins titles with ` > `, and any space may part two titles.
+    let names: Vec<_> = names.iter().map(|name| name.replace(' ', "( | > )")).collect();
     let filter = format!(r"--testNamePattern=^\s*({})(\s|$)", names.join("|"));
     (filter.len() <= LONGEST_FILTER).then_some(filter)
 }

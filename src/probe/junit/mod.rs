@@ -1,5 +1,7 @@
 //! The `junit` probe.
 
+mod case;
+mod remark;
 mod report;
 
 use std::io;

@@ -41,6 +41,7 @@ enum ProblemKind {
     Failed,
     Import,
     Fixture,
+    TimedOut,
     NeverRan,
     Flaky,
     Skipped,
@@ -108,7 +109,14 @@ impl Log {
         // Each xdist worker collects every test, in an order of its own.
         tests.sort_by_key(|(name, _)| *name);
         tests.dedup_by_key(|(name, _)| *name);
-        records.extend(tests.into_iter().map(|(name, test)| self.record(name, test, root)));
+        for (name, test) in tests {
+            let (record, rerun) = self.record(name, test, root);
+            // Some of its subtests were skipped, and the others passed.
+            if test.passed && record.result == TestResult::Skipped {
+                records.push((TestRecord::new(&record.name, TestResult::Passed), rerun));
+            }
+            records.push((record, rerun));
+        }
         if !self.events.collection_ended {
             let why = format!("could not run: pytest {ending} before it had collected the tests");
             records.push((TestRecord::broken(node, ending, why, output()), Rerun::WithTheRest));
@@ -188,6 +196,9 @@ impl Problem {
             }
             ProblemKind::Fixture => {
                 broken(Cause::SetUp, "has an error in its set-up or tear-down", Rerun::Alone)
+            }
+            ProblemKind::TimedOut => {
+                broken(Cause::TimedOut, "ran into the runner's own time limit", Rerun::No)
             }
             ProblemKind::NeverRan => broken(Cause::Skipped, "was never called", Rerun::No),
             ProblemKind::Flaky => {

@@ -10,6 +10,7 @@ import difflib
 import json
 import os
 import sys
+import traceback
 from collections.abc import Generator, Sequence
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -133,6 +134,9 @@ class Recorder:
         self.answered: set[int] = set()
         self.running: pytest.Item | None = None
         self.error: pytest.ExceptionInfo[BaseException] | None = None
+        # Of the running test. Some plugins report only the last of its tries.
+        self.has_raised = self.was_retried = False
+        self.subtests: set[str] = set()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
@@ -168,6 +172,8 @@ class Recorder:
             yield
             return
         self.running = item
+        self.has_raised = self.was_retried = False
+        self.subtests = set()
         log("started", test=self.names[item])
         if (yield).excinfo is None:
             log("ended", test=self.names[item])
@@ -177,13 +183,19 @@ class Recorder:
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
         yield
         self.error = call.excinfo
+        self.was_retried |= call.when == "setup" and self.has_raised
+        self.has_raised |= call.excinfo is not None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self.running is None:
             return
         test, kind = self.names[self.running], self.classify(self.running, report)
+        if hasattr(report, "context"):
+            self.subtests.add(report.outcome)
         if kind == "passed":
-            log("passed", test=test)
+            # A test passes even if all of its subtests were skipped.
+            if self.subtests != {"skipped"}:
+                log("passed", test=test)
         elif kind is not None:
             frames = [frame for frame in self.frames() if frame.path == self.running.path]
             place = [str(frames[-1].path), frames[-1].lineno + 1] if frames else None
@@ -196,7 +208,7 @@ class Recorder:
 
     def classify(self, item: pytest.Item, report: pytest.TestReport) -> str | None:
         expected_to_fail = hasattr(report, "wasxfail")
-        if str(report.outcome) == "rerun":
+        if str(report.outcome) not in ("passed", "failed", "skipped"):
             return "flaky"
         if report.skipped and not expected_to_fail:
             return "skipped"
@@ -205,7 +217,11 @@ class Recorder:
                 return None
             return "never-ran" if "[NOTRUN]" in getattr(report, "wasxfail", "") else "fixture"
         if report.passed or passed_unexpectedly(item, report):
-            return "passed"
+            return "flaky" if self.was_retried else "passed"
+        if self.error and is_over_its_time(self.error):
+            return "timed-out"
+        if self.error and is_from_a_fixture(self.error):
+            return "fixture"
         if "async def functions are not natively supported" in report.longreprtext:
             return "never-ran"
         # unittest reports its set-up and tear-down as part of the call.
@@ -225,13 +241,22 @@ def passed_unexpectedly(item: pytest.Item, report: pytest.TestReport) -> bool:
     return expecting and report.failed and "Unexpected success" in report.longreprtext
 
 
+def is_over_its_time(error: pytest.ExceptionInfo[BaseException]) -> bool:
+    """That is how pytest-timeout ends a test."""
+    return isinstance(error.value, pytest.fail.Exception) and str(error.value).startswith("Timeout")
+
+
+def is_from_a_fixture(error: pytest.ExceptionInfo[BaseException]) -> bool:
+    """A fixture that a test asks for by name is set up during the call."""
+    return any(frame.f_code.co_name == "getfixturevalue" for frame, _ in traceback.walk_tb(error.tb))
+
+
 def what_failed(error: pytest.ExceptionInfo[BaseException] | None) -> str | None:
     """Goes by the exception: pytest shows the line of an assertion even if it crashed."""
     if error is None:
         return None
     is_pytest_fail = isinstance(error.value, pytest.fail.Exception)
-    # That is how pytest-timeout ends a test.
-    if "Timeout" in error.typename or (is_pytest_fail and str(error.value).startswith("Timeout")):
+    if "Timeout" in error.typename:
         return "timeout"
     if isinstance(error.value, ImportError):
         return "import"

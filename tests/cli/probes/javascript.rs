@@ -57,9 +57,23 @@ const KILLED_ROWS: &[(&str, Answer, &str)] = &[
     ("good.test.js", Found, ""),
 ];
 
+/// The folders of `tests/runners` with the oldest and the newest supported version of a runner.
+fn versions(kind: &str) -> [&'static str; 2] {
+    match kind {
+        "jest" => ["javascript-oldest", "javascript"],
+        "vitest" => ["javascript-oldest", "javascript-newest"],
+        _ => ["node-oldest", "node-newest"],
+    }
+}
+
+/// A project with the newest version of the runner.
 fn project(kind: &str, files: &[(&str, &str)]) -> Project {
+    project_on(versions(kind)[1], kind, files)
+}
+
+fn project_on(version: &str, kind: &str, files: &[(&str, &str)]) -> Project {
     let project =
-        Project::with(&[("package.json", "{}"), (".gitignore", "rubrics\n")]).using("node");
+        Project::with(&[("package.json", "{}"), (".gitignore", "rubrics\n")]).using(version);
     let import = match kind {
         "node-test" => {
             "const {describe, it, before: beforeAll, after: afterAll, beforeEach} = require('node:test');"
@@ -68,7 +82,7 @@ fn project(kind: &str, files: &[(&str, &str)]) -> Project {
         _ => "",
     };
     if kind != "node-test" {
-        project.link("node_modules", runner("javascript").join("node_modules").to_str().unwrap());
+        project.link("node_modules", runner(version).join("node_modules").to_str().unwrap());
     }
     for (name, text) in files {
         project.write(format!("{name}.test.js"), format!("{import}\n{text}\n"));
@@ -79,26 +93,37 @@ fn project(kind: &str, files: &[(&str, &str)]) -> Project {
 #[test]
 #[ignore = "needs the JavaScript runners: run scripts/test"]
 fn jest_gives_each_test_its_own_answer() {
-    project("jest", FILES).tests_answer("jest", ROWS);
+    for version in versions("jest") {
+        project_on(version, "jest", FILES).tests_answer("jest", ROWS);
+    }
     project("jest", &[KILLED, FILES[1]]).tests_answer("jest", KILLED_ROWS);
 }
 
 #[test]
 #[ignore = "needs the JavaScript runners: run scripts/test"]
 fn vitest_gives_each_test_its_own_answer() {
-    project("vitest", FILES).tests_answer("vitest", ROWS);
+    for version in versions("vitest") {
+        project_on(version, "vitest", FILES).tests_answer("vitest", ROWS);
+    }
     project("vitest", &[KILLED, FILES[1]]).tests_answer("vitest", KILLED_ROWS);
 }
 
 #[test]
 #[ignore = "needs node: run scripts/test"]
 fn node_gives_each_test_its_own_answer() {
-    project("node-test", FILES).tests_answer("node-test", ROWS);
+    for version in versions("node-test") {
+        project_on(version, "node-test", FILES).tests_answer("node-test", ROWS);
+    }
     project("node-test", &[KILLED, FILES[1]]).tests_answer("node-test", KILLED_ROWS);
 }
 
 /// What jest and vitest have and Node.js lacks, under a configuration that works against us.
-fn expectations_snapshots_and_settings(kind: &str, failing: &str, configuration: (&str, &str)) {
+fn expectations_snapshots_and_settings(
+    version: &str,
+    kind: &str,
+    failing: &str,
+    configuration: (&str, &str),
+) {
     let tests = format!(
         "it.{failing}('expected', () => {{ throw 1; }}); it.{failing}('unexpected', () => {{}});
         it('snapshot', () => {{ expect(1).toMatchSnapshot(); }});
@@ -108,7 +133,7 @@ fn expectations_snapshots_and_settings(kind: &str, failing: &str, configuration:
     let flaky = "globalThis.process.env.JEST_WORKER_ID && jest.retryTimes(1);
         let runs = 0; it('t', () => { expect(++runs).toBe(2); });";
     let only = "it.only('chosen', () => {}); it('other', () => {});";
-    let project = project(kind, &[("a", &tests), ("flaky", flaky), ("only", only)]);
+    let project = project_on(version, kind, &[("a", &tests), ("flaky", flaky), ("only", only)]);
     project.write(configuration.0, configuration.1).write("helper.js", "").commit();
     project.tests_answer(
         kind,
@@ -132,7 +157,14 @@ fn expectations_snapshots_and_settings(kind: &str, failing: &str, configuration:
 #[ignore = "needs the JavaScript runners: run scripts/test"]
 fn jest_knows_expected_failures_and_leaves_nothing_behind() {
     let configuration = "module.exports = {bail: 1, collectCoverage: true};";
-    expectations_snapshots_and_settings("jest", "failing", ("jest.config.js", configuration));
+    for version in versions("jest") {
+        expectations_snapshots_and_settings(
+            version,
+            "jest",
+            "failing",
+            ("jest.config.js", configuration),
+        );
+    }
 }
 
 #[test]
@@ -140,7 +172,14 @@ fn jest_knows_expected_failures_and_leaves_nothing_behind() {
 fn vitest_knows_expected_failures_and_leaves_nothing_behind() {
     let configuration =
         "export default {test: {bail: 1, retry: 1, update: true, coverage: {enabled: true}}};";
-    expectations_snapshots_and_settings("vitest", "fails", ("vitest.config.mjs", configuration));
+    for version in versions("vitest") {
+        expectations_snapshots_and_settings(
+            version,
+            "vitest",
+            "fails",
+            ("vitest.config.mjs", configuration),
+        );
+    }
 }
 
 #[test]
@@ -179,9 +218,11 @@ fn node_has_subtests_and_todos() {
         it('slow', {timeout: 20}, () => new Promise((go) => setTimeout(go, 500)));
         describe.skip('Off', () => { it('t', () => {}); });";
     let late = "it('t', () => { setTimeout(() => { throw Error('late'); }, 20); });";
-    let project = project("node-test", &[("a", tests), ("late", late)]);
-    for keys in ["node-test, allow_skips: true", "node-test, allow_skips: true, isolate: true"] {
-        project.tests_answer(
+    let keys = ["node-test, allow_skips: true", "node-test, allow_skips: true, isolate: true"];
+    for (version, keys) in
+        versions("node-test").into_iter().flat_map(|it| keys.map(|keys| (it, keys)))
+    {
+        project_on(version, "node-test", &[("a", tests), ("late", late)]).tests_answer(
             keys,
             &[
                 ("a.test.js::parent child", Found, ""),
@@ -213,6 +254,15 @@ fn tests_share_a_process_but_a_failure_that_confirms_a_gap_is_tried_alone() {
         assert_eq!(project.outcomes(&[]), ["implemented", "gap-closed"], "{kind}");
         assert_eq!(project.read("runs"), "..", "{kind}");
     }
+}
+
+#[test]
+#[ignore = "needs node: run scripts/test"]
+fn node_knows_expected_failures() {
+    let tests = "it('expected', {expectFailure: true}, () => { throw 1; });
+        it('unexpected', {expectFailure: true}, () => {});";
+    let rows = [("a.test.js::expected", NotFound, ""), ("a.test.js::unexpected", Found, "")];
+    project("node-test", &[("a", tests)]).tests_answer("node-test", &rows);
 }
 
 #[test]

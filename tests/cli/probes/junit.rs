@@ -25,6 +25,9 @@ def test_not_run(): pass
 def test_xpass(): pass
 @pytest.mark.parametrize('n', [1, 0])
 def test_each(n): assert n
+tries = []
+@pytest.mark.flaky(reruns=1)
+def test_retried(): tries.append(1); assert len(tries) > 1
 ";
     let project = Project::with(&[("test_a.py", tests)]).using("python");
     project.tests_answer(
@@ -42,6 +45,7 @@ def test_each(n): assert n
             ("test_xpass", Found, ""),
             ("test_each", NotFound, ""),
             ("test_each[1]", Found, ""),
+            ("test_retried", Unknown, "run again"),
         ],
     );
 }
@@ -130,4 +134,49 @@ fn no_sound_report_is_no_answer() {
         (probe("'cp r.xml $RUBRIC_AUDIT_JUNIT; exit 1'"), Found, ""),
     ]);
     project.refuses(&probe("'true', isolate: true"), "`isolate` is not a key");
+}
+
+#[test]
+fn only_a_shape_that_is_known_to_mean_a_pass_is_a_pass() {
+    let report = r#"<testsuites><testsuite>
+  <testcase name="cap"/><testcase name="cap/stops"><failure type="REQUIRE"/></testcase>
+  <testcase name="capped"><properties><property name="a"><value/></property></properties></testcase>
+  <testcase name="sets with data set #0"/><testcase name='sets with data set "x"'><failure/></testcase>
+  <testcase name="warned" assertions="0"><warning>a dependency is missing</warning></testcase>
+  <testcase name="odd"><aborted/></testcase><testcase name="worded">FAILED</testcase>
+  <testcase name="marked" skipped="true"/><testcase name="unmarked" skipped="0"/>
+  <testcase name="outer"><testcase name="inner"><failure/></testcase></testcase>
+  <testcase name="slow" status="fail"><failure message="Timeout"/></testcase>
+  <testcase name="crashed" status="fail"><failure message="SEGFAULT"/></testcase>
+  <testcase name="failed" status="fail"><failure message="Failed"/></testcase>
+  <testcase name="late"><failure>Error: Timeout of 2000ms exceeded.</failure></testcase>
+  <testcase classname="pool" name="opens"/><testcase classname="pool" name="closes"/>
+  <testcase classname="pool" name='"after each" hook for "closes"'><failure/></testcase>
+</testsuite><testsuite>
+  <testcase classname="reads" name="db reads"/><testcase classname="writes" name="db writes"/>
+  <testcase classname='"after all" hook for "writes"' name='db "after all" hook for "writes"'><failure/></testcase>
+</testsuite></testsuites>"#;
+    let joined = format!("{report}\u{FEFF}<testsuite><testcase name='joined'/></testsuite>");
+    Project::with(&[("r.xml", &joined)]).tests_answer(
+        COPY,
+        &[
+            ("cap", NotFound, "cap/stops"),
+            ("capped", Found, ""),
+            ("sets", NotFound, "data set"),
+            ("warned", Unknown, "`warning`"),
+            ("odd", Unknown, "not known to mean a pass"),
+            ("worded", Unknown, "FAILED"),
+            ("marked", Unknown, "`skipped`"),
+            ("unmarked", Found, ""),
+            ("outer", NotFound, ""),
+            ("slow", Unknown, "time limit"),
+            ("crashed", Unknown, "crashed"),
+            ("failed", NotFound, ""),
+            ("late", Unknown, "time limit"),
+            ("pool::opens", Found, ""),
+            ("pool::closes", Unknown, "hook"),
+            ("db reads", Unknown, "hook"),
+            ("joined", Found, ""),
+        ],
+    );
 }

@@ -20,6 +20,8 @@ const FAILURES = {
   unhandledRejection: "failed",
   hookFailed: "fixture",
   testTimeoutFailure: "timed-out",
+  // It was expected to fail, and passed.
+  expectedFailure: "passed",
 };
 
 /**

@@ -71,7 +71,7 @@ function judge({ mode, fails, result }) {
   if (inHook || error.includes("resolveFixtureFunction")) return "fixture";
   if (result.state === "fail") {
     if (fails && error.includes("Expect test to fail")) return "passed";
-    return /^(Error: )?Test timed out in/.test(error) ? "timed-out" : "failed";
+    return /^(\w*Error: )?Test timed out in/.test(error) ? "timed-out" : "failed";
   }
   if (fails) return "failed";
   return result.retryCount ? "flaky" : "passed";
