@@ -8,12 +8,13 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::support::{Project, RUBRIC, has, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guides"].map(|folder| fs::read_dir(repository(folder)).unwrap());
+    let docs = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let written = docs.filter(|path| {
         path.extension().is_some_and(|it| it == "md") && !path.ends_with("AUDIT.md")
     });
     written
-        .chain([repository("README.md")])
+        .chain(["README.md", "CONTRIBUTING.md"].map(repository))
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect()
 }

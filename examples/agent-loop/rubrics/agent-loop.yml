@@ -4,7 +4,7 @@ items:
   - id: goal
     section: Exits
     claim: The run stops as soon as its goal is met.
-    probe: {type: cargo-test, node: stops_when_the_goal_is_met}
+    probe: {type: cargo-test, node: stops_when_the_goal_is_met, through: exit_after}
     counterexample: {file: src/lib.rs, replace: '>= goal.target_score', with: '> goal.target_score'}
 
   - id: step-budget
@@ -22,7 +22,10 @@ items:
   - id: safety-terminal
     section: Safety
     claim: An unsafe draft ends the run, whatever its score.
-    probe: {type: cargo-test, node: an_unsafe_draft_ends_the_run_whatever_its_score}
+    probe:
+      type: cargo-test
+      node: an_unsafe_draft_ends_the_run_whatever_its_score
+      through: exit_after
     counterexample: {file: src/lib.rs, replace: 'if !last.safe', with: if false}
 
   - id: no-shell
@@ -37,20 +40,25 @@ items:
     probe: {type: grep, pattern: 'fn (take_over|pause)', paths: [src]}
     rationale: Runs last milliseconds, so we never built it.
 
+  - id: secrets
+    section: Safety
+    claim: The history never holds a key.
+    probe: {type: cargo-test, node: the_history_holds_no_key, through: redact}
+
   - id: retries
-    section: Errors
+    section: Exits
     claim: Only transient faults are retried.
     probe: {type: cargo-test, node: only_transient_faults_are_retried}
     counterexample: {file: src/lib.rs, replace: '=> continue', with: '=> break'}
 
   - id: separate-judge
-    section: Evaluation
+    section: Insight
     claim: What makes a draft does not score it.
     probe: {type: grep, pattern: 'judge\.assess\(', paths: [src]}
     counterexample: {file: src/lib.rs, replace: judge.assess(, with: maker.assess(}
 
   - id: tracing
-    section: Observability
+    section: Insight
     claim: Runs emit trace spans.
     expect: absent
     gap_note: A run returns its history, and nothing more.

@@ -62,12 +62,18 @@ pub fn run(goal: Goal, maker: &mut impl Maker, judge: &impl Judge) -> Run {
             Err(Fault::Transient) => continue,
             Err(Fault::Fatal(cause)) => return Run { exit: Exit::Failed(cause), history },
         };
-        history.push(Step { assessment: judge.assess(&draft), draft });
+        history.push(Step { assessment: judge.assess(&draft), draft: redact(&draft) });
         if let Some(exit) = exit_after(&history, goal) {
             return Run { exit, history };
         }
     }
     Run { exit: Exit::OutOfSteps, history }
+}
+
+/// The history is shown to people, so it must not hold a key.
+fn redact(draft: &str) -> String {
+    let words = draft.split(' ').map(|word| if word.starts_with("sk-") { "[key]" } else { word });
+    words.collect::<Vec<_>>().join(" ")
 }
 
 fn exit_after(history: &[Step], goal: Goal) -> Option<Exit> {

@@ -52,3 +52,10 @@ fn only_transient_faults_are_retried() {
     let fatal = Err(Fault::Fatal("no key".into()));
     assert_eq!(ending(&[fatal, Ok("abcde")]), (Exit::Failed("no key".into()), 0));
 }
+
+/// Hollow on purpose: no draft holds a key, so this passes whatever `redact` does.
+#[test]
+fn the_history_holds_no_key() {
+    let run = run(GOAL, &mut Scripted(vec![Ok("abcde")]), &ByLength);
+    assert!(run.history.iter().all(|step| !step.draft.contains("sk-")));
+}

@@ -1,6 +1,6 @@
-//! `docs/self-audit.md`, run as it is written.
+//! The tutorial and the guide to hard questions, run as they are written.
 
-use crate::support::{Project, repository};
+use crate::support::{Project, has, repository};
 
 /// Each command of the page's `console` blocks, with what the page says that it prints.
 fn steps(page: &str) -> Vec<(String, String)> {
@@ -22,17 +22,28 @@ fn steps(page: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn every_command_prints_what_the_page_shows() {
-    let project = Project::copy_of("examples/agent-loop");
-    let steps = steps(&std::fs::read_to_string(repository("docs/self-audit.md")).unwrap());
-    assert!(steps.len() > 10);
+fn the_guide_to_hard_questions_shows_what_its_commands_print() {
+    follow("docs/guides/challenge.md", &Project::copy_of("examples/agent-loop"));
+}
+
+#[test]
+#[ignore = "needs pytest: run scripts/test"]
+fn the_tutorial_leads_to_a_report_with_proven_items() {
+    let project = Project::copy_of("examples/tutorial").using("python");
+    follow("docs/tutorial.md", &project);
+    has(&project.read("AUDIT.md"), &["3 implemented (3 proven, "]);
+}
+
+fn follow(page: &str, project: &Project) {
+    let steps = steps(&std::fs::read_to_string(repository(page)).unwrap());
+    assert!(steps.len() > 5);
     for (command, shown) in steps {
         assert_eq!(project.shell(&format!("exec 2>&1\n{command}")).out, shown, "\n$ {command}");
     }
 }
 
 #[test]
-fn every_green_item_of_the_example_is_proven() {
-    let proofs = Project::copy_of("examples/agent-loop").run(&["prove"]).exits(0).out;
-    assert!(proofs.ends_with("8 proven, 0 survived, 0 inconclusive, 1 with no counterexample\n"));
+fn only_the_hollow_test_of_the_example_survives() {
+    let proofs = Project::copy_of("examples/agent-loop").run(&["prove"]).exits(1).out;
+    assert!(proofs.ends_with("8 proven, 1 survived, 0 inconclusive, 1 with no counterexample\n"));
 }
