@@ -4,14 +4,26 @@ title: rubric-audit, held to its own manual
 provenance: Written by the project's authors, after the code. The sealed questions were chosen to fail.
 source:
   title: The README and the manual
-  files: [README.md, docs/rubric.md, docs/search.md, docs/probes.md, docs/reports.md, docs/honesty.md, docs/gate.md, docs/changes.md]
+  files:
+    - README.md
+    - docs/rubric.md
+    - docs/search.md
+    - docs/probes.md
+    - docs/reports.md
+    - docs/seals.md
+    - docs/archives.md
+    - docs/gate.md
+    - docs/changes.md
 x-test: &test {type: cargo-test, target: cli}
 items:
   - id: unmeasured-blocks
     section: The rules
     claim: What could not be measured leaves the score and blocks the gate.
-    quote: could not measure leaves the score and blocks the gate
-    probe: {<<: *test, node: 'report::the_headline_and_the_gate'}
+    quote: What it could not check stays out of the score
+    probe:
+      <<: *test
+      node: report::the_headline_and_the_gate
+      through: [Gate::of, Fraction::percent]
     counterexample: {file: src/verdict/outcome.rs, replace: 'Self::Unmeasured => Status::Unmeasured', with: 'Self::Unmeasured => Status::Pass'}
 
   - id: words-change-nothing
@@ -27,8 +39,11 @@ items:
   - id: gaps-close
     section: The rules
     claim: A declared gap fails as soon as it stops being true.
-    quote: A declared gap is checked too, and fails as soon as it stops being true.
-    probe: {<<: *test, node: 'combinators::logic_has_three_values'}
+    quote: Such a declared gap fails as soon as it stops being true.
+    probe:
+      <<: *test
+      node: combinators::logic_has_three_values
+      through: Outcome::is_green
     counterexample: {file: src/verdict/outcome.rs, replace: '=> Self::GapClosed,', with: '=> Self::GapOpen,'}
 
   - id: no-forgery
@@ -40,20 +55,29 @@ items:
     section: The rules
     claim: A rubric with a waiver or a pass mark is refused.
     quote: There is no waiver, skip, weight or pass mark.
-    probe: {<<: *test, node: 'rubric::a_faulty_file_is_refused_by_name'}
+    probe:
+      <<: *test
+      node: rubric::a_faulty_file_is_refused_by_name
+      through: refuse_the_rest
 
   - id: comments-are-not-code
     section: Observing
     claim: A match in a comment or a docstring is not evidence.
-    quote: Docstrings are comments.
-    probe: {<<: *test, node: 'search::a_comment_is_not_evidence_and_the_evidence_says_so'}
+    quote: Documentation is comment
+    probe:
+      <<: *test
+      node: search::a_comment_is_not_evidence_and_the_evidence_says_so
+      through: Grep::region
     counterexample: {file: src/probe/grep.rs, replace: 'else { Region::Code }', with: 'else { Region::Anywhere }'}
 
   - id: absence-needs-proof
     section: Observing
     claim: A search that could not read all of its scope does not say "not found".
     quote: needs everything in scope to have been read
-    probe: {<<: *test, node: 'faults::what_cannot_be_read_is_not_absent'}
+    probe:
+      <<: *test
+      node: faults::what_cannot_be_read_is_not_absent
+      through: Totals::doubt
     counterexample: {file: src/probe/grep.rs, replace: '!findings.doubts.is_empty()', with: 'false'}
 
   - id: prefilter-loses-nothing
@@ -66,7 +90,10 @@ items:
     section: Observing
     claim: In every parsed language, an import, a call or a stub is no definition.
     quote: A stub is a function whose body is empty
-    probe: {<<: *test, node: 'probes::symbol::languages'}
+    probe:
+      <<: *test
+      node: probes::symbol::languages
+      through: src/syntax/captures.rs::is_stub
 
   - id: exit-zero-proves-nothing
     section: Observing
@@ -81,7 +108,9 @@ items:
     probe:
       type: all
       of:
-        - {<<: *test, node: 'probes::artifact::an_archive_is_compared_with_the_tag_and_never_with_the_working_tree'}
+        - <<: *test
+          node: probes::artifact::an_archive_is_compared_with_the_tag_and_never_with_the_working_tree
+          through: Release::differences
         - {<<: *test, node: 'probes::artifact::the_token_stays_with_its_origin_and_no_secret_is_printed'}
 
   - id: same-bytes
@@ -94,33 +123,45 @@ items:
     section: Reports
     claim: Text from a rubric or a file cannot add markup to AUDIT.md.
     quote: Every value is escaped for the format
-    probe: {<<: *test, node: 'report::words_from_a_rubric_or_a_file_stay_words_in_markdown'}
+    probe:
+      <<: *test
+      node: report::words_from_a_rubric_or_a_file_stay_words_in_markdown
+      through: src/render/markdown.rs::escape
     counterexample: {file: src/render/template.rs, replace: 'markdown::escape(text)', with: 'text.to_owned()'}
 
   - id: whole-or-not-at-all
     section: Reports
     claim: A failed write leaves the old report as it was.
     quote: They are written whole or not at all.
-    probe: {<<: *test, node: 'faults::a_full_disk_is_no_report_and_loses_no_file'}
+    probe:
+      <<: *test
+      node: faults::a_full_disk_is_no_report_and_loses_no_file
+      through: replace_all
 
   - id: withdrawn-blocks
     section: Honesty
     claim: A sealed question that is taken back blocks the gate.
     quote: blocked while the seal is there
-    probe: {<<: *test, node: 'honesty::seals::a_withdrawn_question_blocks_for_as_long_as_its_seal_is_there'}
+    probe:
+      <<: *test
+      node: honesty::seals::a_withdrawn_question_blocks_for_as_long_as_its_seal_is_there
+      through: Subject::objections
     counterexample: {file: src/verdict/score.rs, replace: 'objections.is_empty()', with: 'objections.len() < 9'}
 
   - id: replay-from-a-clone
     section: Honesty
     claim: A clone reproduces an archived score.
-    quote: runs that rubric on that commit
+    quote: This runs the archived rubric on its commit
     probe: {<<: *test, node: 'honesty::archive::a_clone_reproduces_the_score_whatever_became_of_the_code_and_the_rubric'}
 
   - id: softening-is-noticed
     section: Honesty
     claim: A diff notices an item that was removed, relabelled or repointed.
-    quote: what a second person should look at
-    probe: {<<: *test, node: 'honesty::diff::which_edits_of_an_item_need_a_second_person'}
+    quote: A second person should look at it.
+    probe:
+      <<: *test
+      node: honesty::diff::which_edits_of_an_item_need_a_second_person
+      through: Baseline::of_item
 
   - id: gate-exits-0-or-1
     section: The gate
@@ -132,7 +173,19 @@ items:
     section: The gate
     claim: An edit to a protected file blocks, whatever git says of it.
     quote: Bytes are compared, and git is not asked what changed.
-    probe: {<<: *test, node: 'gate::checks::protected::gits_view_is_not_trusted'}
+    probe:
+      <<: *test
+      node: gate::checks::protected::gits_view_is_not_trusted
+      through: Comparison::change
+
+  - id: nothing-gets-worse
+    section: The gate
+    claim: Against a base, checks may grow and nothing may get worse.
+    quote: It lets a red item through if the item is new or was red at the base too.
+    probe:
+      <<: *test
+      node: changes::gate::checks_may_grow_and_nothing_may_get_worse
+      through: Baseline::has_regressed
 
   - id: no-unsafe
     section: The code
@@ -151,11 +204,11 @@ items:
 
   - id: sharding
     section: Reach
-    claim: One audit can be spread over several machines.
-    expect: absent
-    gap_note: A run can take part of a rubric, but nothing joins partial reports into a verdict.
-    probe: {type: grep, pattern: '\bshards?\b|\bmerge_reports\b', ignore_case: true, paths: [src/cli]}
-    counterexample: {file: src/cli/mod.rs, append: 'struct Shard;'}
+    claim: One gate can be spread over several machines.
+    probe:
+      <<: *test
+      node: gate::checks::shards::the_parts_do_not_depend_on_what_is_selected_and_each_checks_what_is_no_item
+      through: Shard::select
 
   - id: sandbox
     section: Reach
@@ -177,21 +230,19 @@ items:
     claim: A comment is not evidence in any language.
     predict: fail
     probe: {type: command, run: [scripts/ask, unparsed_comments], fail_codes: [3]}
-    rationale: A language without a parser is plain text. Guessing at its comments would hide real code.
 
   - id: empty-test
     section: Questions we expect to fail
     claim: A test that returns before it asserts anything is not a pass.
     predict: fail
     probe: {type: command, run: [scripts/ask, empty_test], fail_codes: [3]}
-    rationale: The runner records a pass, and nothing else can be seen. A proof shows that such a test cannot fail.
+    rationale: The runner records a pass, and nothing else can be seen. Only `through` or a counterexample exposes such a test.
 
   - id: escaped-child
     section: Questions we expect to fail
     claim: No process that a probe started outlives the audit.
     predict: fail
     probe: {type: command, run: [scripts/ask, escaped_child], fail_codes: [3]}
-    rationale: We end the process group. A child that starts a session of its own has left it.
 
   - id: edit-and-restore
     section: Questions we expect to fail
