@@ -42,6 +42,9 @@ impl Checks {
         let is_in =
             |leaf: &Probe, probe: &Probe| probe.leaves().iter().any(|it| node(it) == node(leaf));
         for leaf in old.leaves() {
+            if self.are_untouched_in_rust(leaf) && is_in(leaf, new) {
+                continue;
+            }
             let tests = self.base.tests(leaf, false);
             let mut differ =
                 |leaf| self.between_tests(&mut matcher, &tests, &self.today.tests(leaf, true));
@@ -149,16 +152,21 @@ impl Checks {
     }
 
     fn in_setup(&self, matcher: &mut Matcher<'_>, old: &Code, new: &Code) -> Option<Difference> {
-        let (mut lost, mut gained) = (Vec::new(), self.today.setup(new));
+        let (mut lost, mut gained, mut cause) = (Vec::new(), self.today.setup(new), String::new());
         for setup in self.base.setup(old) {
             match matcher.find(&setup, &gained).map(Code::id) {
                 Ok(kept) => gained.retain(|it| it.id() != kept),
-                Err(_) => lost.push(setup),
+                Err(mismatch) => {
+                    if let Mismatch::Used(what) = mismatch {
+                        cause = format!(": it uses {what}");
+                    }
+                    lost.push(setup);
+                }
             }
         }
         let file = gained.first().or(lost.first())?.module.path.display();
         let what = if lost.is_empty() { "was added" } else { "changed" };
-        let summary = format!("setup that runs before its tests {what} in {file}");
+        let summary = format!("setup that runs before its tests {what} in {file}{cause}");
         Some(Difference {
             summary,
             before: self.base.content(&lost),

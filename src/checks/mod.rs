@@ -54,7 +54,9 @@ impl Checks {
         let scripts = leaves.iter().flat_map(|leaf| scripts::named_by(&base, leaf)).collect();
         let mut used = BTreeSet::new();
         for version in [&base, &today] {
-            let tests: Vec<Code> = leaves.iter().flat_map(|it| version.tests(it, false)).collect();
+            // In Rust, a file's place and its attributes tell all.
+            let traced = leaves.iter().filter(|leaf| select::dialect(leaf) != Some(Dialect::Rust));
+            let tests: Vec<Code> = traced.flat_map(|leaf| version.tests(leaf, false)).collect();
             let helpers = version.with_helpers(&tests);
             let whole = helpers.iter().filter(|it| it.module.units.iter().all(|it| !it.is_product));
             let whole = whole.filter(|it| it.module.dialect != Dialect::Rust);
@@ -76,6 +78,15 @@ impl Checks {
     /// Whether a probe could tell the base's tests from today's.
     pub(crate) fn have_changed_for(&self, probe: &Probe) -> bool {
         self.restorations_for(probe).next().is_some()
+    }
+
+    /// Whether a cargo probe's tests are known to be the same without reading them, which for a
+    /// large crate takes a while.
+    fn are_untouched_in_rust(&self, leaf: &Probe) -> bool {
+        let mut deleted = self.base.files.difference(&self.today.files);
+        select::dialect(leaf) == Some(Dialect::Rust)
+            && !self.have_changed_for(leaf)
+            && !deleted.any(|file| Dialect::of(file) == Some(Dialect::Rust))
     }
 
     fn restorations_for<'c>(&'c self, probe: &'c Probe) -> impl Iterator<Item = &'c Restoration> {

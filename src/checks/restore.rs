@@ -122,14 +122,17 @@ impl Checks {
         };
         let gained = new.inlays.iter().filter(|inlay| !is_in(old_inlays, inlay));
         let mut edits: Vec<_> = gained.map(|inlay| (inlay.range.clone(), String::new())).collect();
-        for lost in old_inlays.iter().filter(|inlay| !is_in(&new.inlays, inlay)) {
+        let lost: Vec<&Inlay> = old_inlays.iter().filter(|it| !is_in(&new.inlays, it)).collect();
+        if edits.is_empty() && lost.is_empty() {
+            return None;
+        }
+        for lost in lost {
             let end = new.blocks.iter().find(|(block, _)| *block == lost.block);
             edits.extend(
                 end.map(|(_, end)| (*end..*end, format!("\n{}\n", &old_text[lost.range.clone()]))),
             );
         }
         edits.sort_by_key(|(range, _)| range.start);
-        edits.first()?;
         edits.into_iter().rev().for_each(|(range, with)| text.replace_range(range, &with));
         let essence = |inlays: &[Inlay]| {
             inlays.iter().flat_map(|it| &it.tokens).map(|it| format!("{it}\0")).collect()

@@ -112,6 +112,12 @@ impl<'t> Tokenizer<'t> {
         }
     }
 
+    /// The tokens and then where each import leads, for code whose names are not looked up.
+    pub(super) fn with_imports(self) -> Vec<Token> {
+        let imports = self.imports.into_iter().flat_map(|it| [Some(it.module), it.member]);
+        self.tokens.into_iter().chain(imports.flatten().map(Token::Word)).collect()
+    }
+
     fn written(&self, node: Node<'_>) -> &'t str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use crate::audit::Subject;
-use crate::base::text::quoted;
+use crate::base::{path::RootPath, text::quoted};
 use crate::checks::Checks;
 use crate::git::{Repository, Revision};
 use crate::os::{read_bytes, read_text};
@@ -190,7 +190,7 @@ fn old_subject<'c>(
     let has_same_seals = revision.under(&sealed).count() == today.records.seals.iter().count()
         && revision.under(&sealed).all(is_kept);
     // A source with files that are not in git has no coverage in a checkout.
-    let is_plain_and_kept = |path: &crate::base::path::RootPath| {
+    let is_plain_and_kept = |path: &RootPath| {
         let is_plain = Target::new(&project.root, path).is_ok_and(|target| !target.is_glob());
         let file = project.root.join(path.as_path());
         is_plain && file.is_file() && (is_kept(&file) || !revision.files.contains_key(&file))

@@ -100,7 +100,10 @@ impl Diff {
         let mut changes =
             baseline.judge([&before, &after], unfinished, &mut softenings, settings)?;
         let Standing { open, approved, .. } = baseline.standing(&softenings)?;
-        changes.extend(open.iter().map(|it| Change::of_softening(it, &between, &after)));
+        let [old, new] = [&between, &after].map(|verdicts| by_id(verdicts));
+        changes.extend(open.iter().map(|it| {
+            Change::of_softening(it, old.get(&*it.id).copied(), new.get(&*it.id).copied())
+        }));
 
         for (then, same_item) in before.iter().zip(&between) {
             if !then.outcome().is_green() && same_item.outcome().is_green() {
@@ -170,6 +173,10 @@ fn on_todays_code(
     (between, after)
 }
 
+fn by_id(verdicts: &[Verdict]) -> HashMap<&str, &Verdict> {
+    verdicts.iter().map(|verdict| (verdict.id(), verdict)).collect()
+}
+
 fn ids(changes: &[Change], kind: ChangeKind) -> Vec<String> {
     let mut seen = HashSet::new();
     let of_kind = changes.iter().filter(|change| change.change == kind);
@@ -184,10 +191,9 @@ impl Change {
     /// Where the item itself was edited or removed, it says what the old one would be today.
     fn of_softening(
         Softening { id, summary, .. }: &Softening,
-        old: &[Verdict],
-        new: &[Verdict],
+        old: Option<&Verdict>,
+        new: Option<&Verdict>,
     ) -> Self {
-        let [old, new] = [old, new].map(|verdicts| verdicts.iter().find(|it| it.id() == id));
         let is_edited = |old: &&Verdict| {
             new.is_none_or(|new| reading::terms(new.item()) != reading::terms(old.item()))
         };

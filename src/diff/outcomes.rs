@@ -1,13 +1,13 @@
 //! What a red item means, given what the same item was at the base.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::reading::{bound_to, summarize, terms};
-use super::{Baseline, Change, ChangeKind};
+use super::{Baseline, Change, ChangeKind, by_id};
 use crate::checks::Difference;
 use crate::probe::{Cause, Probe, Settings};
 use crate::records::approval::Softening;
@@ -24,7 +24,7 @@ impl Baseline<'_> {
         softenings: &mut Vec<Softening>,
         settings: &Settings,
     ) -> Result<Vec<Change>> {
-        let today: HashMap<&str, &Verdict> = now.iter().map(|it| (it.id(), it)).collect();
+        let today = by_id(now);
         let pairs = then.iter().filter_map(|then| Some((then, *today.get(then.id())?)));
         let mut regressions = Vec::new();
         let dependencies = LazyCell::new(|| self.checks.changed_dependencies());

@@ -185,7 +185,7 @@ impl Request {
         let Inputs { project, rubric, trusted, staged } = self.inputs()?;
         let protected =
             trusted.as_ref().map(|it| Protected::at(it, &project, &rubric)).transpose()?;
-        let copy = self.copy_of_index(staged.as_ref(), &project)?;
+        let copy = self.copy_of_index(staged.as_ref(), &project, &rubric)?;
         let measured = copy.as_ref().map_or_else(|| project.clone(), |copy| project.in_copy(copy));
         let tampering = || match protected.as_ref().zip(trusted.as_ref()) {
             Some((protected, trusted)) => protected.objections(trusted, &measured.root),
@@ -206,7 +206,7 @@ impl Request {
             if let Some(staged) = staged.as_ref().filter(|_| copy.is_some()) {
                 work = Work { home: &project, copy: Box::new(|| staged.copy(&project)), ..work };
             }
-            return Trial::open(self, branch, work, objections)?.decide(objections, late, settings);
+            return Trial::open(self, branch, work)?.decide(objections, late, settings);
         }
         let required = Required::of(self, &subject, &project.root, trusted.as_ref())?;
         let mut extent = required.extent(&subject.rubric, self.shard);
@@ -241,16 +241,23 @@ impl Request {
         snapshot.map_or(Ok(Vec::new()), |before| Ok(before.objections(&Snapshot::of(subject)?)))
     }
 
-    /// Under `--staged`, a copy is needed only if the working tree differs from the index.
-    fn copy_of_index(&self, staged: Option<&Staged>, project: &Project) -> Result<Option<Scratch>> {
-        match staged.and_then(|staged| Some((staged, staged.difference()?))) {
-            Some((_, place)) if self.guards_command => {
+    /// Under `--staged`, a copy is needed only if the probes could tell the tree from the index.
+    fn copy_of_index(
+        &self,
+        staged: Option<&Staged>,
+        project: &Project,
+        rubric: &Rubric,
+    ) -> Result<Option<Scratch>> {
+        let Some(staged) = staged else { return Ok(None) };
+        let is_needed = match staged.difference() {
+            Some(place) if self.guards_command => {
                 bail!(
                     "the command would act on the working tree, which differs from the index: {place}"
                 )
             }
-            Some((staged, _)) => staged.copy(project).map(Some),
-            None => Ok(None),
-        }
+            Some(_) => true,
+            None => !self.guards_command && staged.lacks_a_named_file(&project.root, rubric),
+        };
+        is_needed.then(|| staged.copy(project)).transpose()
     }
 }

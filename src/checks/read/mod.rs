@@ -95,8 +95,7 @@ pub(super) fn tokens(path: &Path, text: &str) -> Option<Vec<Token>> {
         let mut tokenizer = Tokenizer::new(text, Dialect::of(path));
         tokenizer.keeps_comments = go::has_examples(path, text);
         tokenizer.read(tree.root_node());
-        let imports = tokenizer.imports.into_iter().flat_map(|it| [Some(it.module), it.member]);
-        tokenizer.tokens.into_iter().chain(imports.flatten().map(Token::Word)).collect()
+        tokenizer.with_imports()
     };
     language.parse(text, read).ok()
 }
@@ -215,8 +214,7 @@ impl<'t> Reader<'t> {
 
     fn add_inlay(&mut self, block: &[String], piece: &Piece<'t>) {
         let Some((first, last)) = piece.nodes.first().zip(piece.nodes.last()) else { return };
-        let Tokenizer { mut tokens, imports, .. } = self.tokenize(piece);
-        tokens.extend(imports.into_iter().map(|import| Token::Word(import.module)));
+        let tokens = self.tokenize(piece).with_imports();
         let range = first.start_byte()..last.end_byte();
         self.module.inlays.push(Inlay { block: block.to_vec(), range, tokens });
     }

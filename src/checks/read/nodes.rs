@@ -44,6 +44,10 @@ pub(crate) fn literal(node: Node<'_>, text: &str) -> Option<String> {
     if node.kind() == "concatenated_string" {
         return parts(node).into_iter().map(|part| literal(part, text)).collect();
     }
+    let tag = node.child_by_field_name("function").and_then(|tag| text.get(tag.byte_range()));
+    let template = node.child_by_field_name("arguments").filter(|_| tag == Some("String.raw"));
+    let is_raw = template.is_some() || node.kind() == "raw_string_literal";
+    let node = template.unwrap_or(node);
     let is_filled_in =
         |part: &Node<'_>| is_among(part.kind(), "interpolation template_substitution");
     if !node.is_named() || !is_among(node.kind(), STRINGS) || parts(node).iter().any(is_filled_in) {
@@ -54,7 +58,7 @@ pub(crate) fn literal(node: Node<'_>, text: &str) -> Option<String> {
     let quotes = if quoted.starts_with("\"\"\"") || quoted.starts_with("'''") { 3 } else { 1 };
     let end = quoted.len().checked_sub(quotes + prefix.matches('#').count())?;
     let body = quoted.get(quotes..end)?.replace("\r\n", "\n");
-    let value = if prefix.contains(['r', 'R']) || node.kind() == "raw_string_literal" {
+    let value = if prefix.contains(['r', 'R']) || is_raw {
         body.replace('\\', r"\\")
     } else {
         ESCAPED_QUOTE.as_ref().ok()?.replace_all(&body, "$1$2").into_owned()

@@ -131,6 +131,7 @@ describe("other", () => { it("is apart", () => {}); });
     each_change(
         &project(&format!("{{type: vitest, node: '{TEST}::total'}}"), &files),
         &[
+            (&[(TEST, "'net'", "String.raw`net`")], ""),
             (&[(TEST, "kind: 'net' }", "\"kind\": \"net\", }"), (TEST, ";\n", "\n")], ""),
             (&[(TEST, "price => total(price)", "(it: number) => total(it) as number")], ""),
             (
