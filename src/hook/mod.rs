@@ -20,6 +20,7 @@ use clap::ValueEnum;
 
 pub(crate) use install::{install, uninstall};
 
+use crate::diff::merge_base;
 use crate::gate::{Decision, Inputs, Reason, Request, Staged};
 use crate::git::{self, Revision};
 use crate::probe::Settings;
@@ -86,19 +87,30 @@ pub(crate) fn run(harness: Harness, request: Request) -> Permission {
         let cwd = env::current_dir().context("no current folder")?;
         let cwd = event.folders.iter().fold(cwd, |from, to| from.join(guard::at_home(to)));
         for request in workplaces(request, &cwd)? {
-            let inputs = request.inputs()?;
+            let inputs = inputs(&request)?;
             Hook { request, inputs, cwd: &cwd, deadline }.answer(&event.moment)?;
         }
         Ok(())
     })?
 }
 
+/// Under `--base` the agent may edit the rubric, so one that it broke must not lock it out of
+/// mending it. Its writes are then judged by the base's rubric. The gate still refuses.
+fn inputs(request: &Request) -> Result<Inputs> {
+    request.inputs().or_else(|error| {
+        let folder = request.root.as_deref().unwrap_or(Path::new(".")).canonicalize()?;
+        let base = request.base.as_ref().and_then(|base| merge_base(&folder, base).ok());
+        let at_base = |base| Request { trusted: Some(base), ..request.clone() }.inputs().ok();
+        base.and_then(at_base).ok_or(error)
+    })
+}
+
 /// The project, and its twin if the agent has moved to another worktree of the same repository.
 fn workplaces(mut request: Request, cwd: &Path) -> Result<Vec<Request>> {
-    if request.root.is_none() && request.inputs().is_err() {
+    if request.root.is_none() && inputs(&request).is_err() {
         env::set_current_dir(cwd).with_context(|| format!("cannot open {}", cwd.display()))?;
     }
-    let project = request.inputs()?.project;
+    let project = inputs(&request)?.project;
     let repository = |top: &Path| git::state_folder(top).ok()??.parent()?.canonicalize().ok();
     let twin = || {
         let cwd = cwd.canonicalize().ok()?;

@@ -149,13 +149,14 @@ fn the_matrix_in_the_manual_measures_each_item_once() {
     let probe = |n| format!("test $(pwd -P) != $ROOT || echo {n} >>$RUNS; test ! -e broken{n}");
     let items = (0..9).map(|n| item(&format!("i{n}"), &command(&probe(n)), ""));
     let base = project.rubric(&items.collect::<Vec<_>>()).commit();
-    project.write("broken4", "").commit();
     let passes = |part: &&Value| {
         let variables = format!("PART={part} PARTS={} BASE={base}", parts.len());
         project.shell(&format!("{variables}\n{step}")).code == Some(0)
     };
-    assert_eq!(parts.iter().filter(passes).count(), parts.len() - 1);
+    assert_eq!(parts.iter().filter(passes).count(), parts.len());
     assert_eq!(project.shell("sort ../runs | tr -d '\\n'").out, "012345678");
+    project.write("broken4", "").commit();
+    assert_eq!(parts.iter().filter(passes).count(), parts.len() - 1);
 
     let verdict = jobs["rubric"]["steps"][0]["run"].as_str().unwrap();
     for (result, code) in [("success", 0), ("failure", 1), ("cancelled", 1), ("skipped", 1)] {

@@ -35,6 +35,7 @@ fn each_kind_of_change_blocks_and_says_how_to_undo_it() {
 #[test]
 fn the_advice_puts_the_file_back() {
     let (project, trusted) = guarded_with(PROTECT, &[("acceptance/it's here", "a")]);
+    project.git(&["checkout", "-qb", "work"]);
     project.write("acceptance/it's here", "b").commit();
     let feedback = project.blocks(&["--trusted", &trusted]);
     let advice = feedback.split_once("how: Run `").unwrap().1.split_once('`').unwrap().0;

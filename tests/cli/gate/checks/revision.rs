@@ -8,7 +8,7 @@ fn the_trusted_rubric_rules_whatever_became_of_it() {
         "rm -r rubrics",
         "mv rubrics/r.yml rubrics/soft.yml",
         "echo 'items: [' >rubrics/r.yml",
-        "cp rubrics/r.yml rubrics/a.yml; echo >>rubrics/r.yml; git add -A; git commit -qm x",
+        "cp rubrics/r.yml rubrics/a.yml; echo >>rubrics/r.yml; git checkout -qb work; git add -A; git commit -qm x",
     ] {
         let (project, trusted) = guarded();
         project.write(CODE, RED).shell(script).exits(0);

@@ -78,6 +78,10 @@ fn under_a_base_an_agent_may_add_checks_but_not_weaken_or_approve() {
     project.write(RUBRIC, rubric.replace("sh acceptance/check.sh", "exit 0"));
     has(&hook(stop()).unwrap(), &["softened"]);
     has(&hook(bash("git commit -am x")).unwrap(), &["softened"]);
+
+    project.write(RUBRIC, "items: [");
+    assert_eq!(hook(write(RUBRIC)), None);
+    assert!(hook(write(CHECK)).is_some() && hook(stop()).is_some());
 }
 
 #[test]
@@ -89,7 +93,7 @@ fn the_git_hook_follows_its_base() {
         &["gate --base main"],
     );
     project
-        .shell("echo : >>acceptance/check.sh; git commit -anm Merged; git checkout -qb work")
+        .shell("touch acceptance/b; git add -A; git commit -nm Merged; git checkout -qb work")
         .exits(0);
     project.write("README.md", "Hello.\n").commit();
     has(&project.shell("echo >src/a.py; git commit -am Red").exits(1).err, &["error: ticket"]);
