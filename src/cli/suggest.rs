@@ -27,5 +27,3 @@ impl Options {
         Ok(Exit::Done)
     }
 }
-#[path = "../render/suggest.rs"]
-mod drawn;

@@ -20,6 +20,7 @@ mod results;
 mod sarif;
 pub(crate) mod schema;
 mod sections;
+mod suggest;
 mod template;
 pub(crate) mod terminal;
 mod xml;

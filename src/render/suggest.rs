@@ -3,8 +3,8 @@
 use owo_colors::OwoColorize;
 use serde_json::Value;
 
+use super::page::{Draw, Page, style};
 use crate::base::text::{count, one_line};
-use crate::render::page::{Draw, Page, style};
 use crate::suggest::{Candidate, Suggestions};
 use crate::verdict::Status;
 

@@ -2,8 +2,8 @@
 //! call them.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
+use super::describe::{called, code, describe, share};
 use super::discovery::{Test, TestFile};
 use super::ranking::{Description, Field, Ranking};
 use super::words::{Counts, identifiers};
@@ -12,9 +12,6 @@ use crate::search::{Location, Reach, Scope, SourceFile, Tree};
 use crate::switch::{Catalogue, Function};
 use crate::syntax::Syntax;
 
-/// What is in these is seldom what a claim is about, so it keeps only a share of its score.
-const SIDE_FOLDERS: &str = "examples _examples example benches benchmarks docs fuzz vendor";
-const SIDE_SHARE: f64 = 0.5;
 /// The most calls that are followed from a test to a function.
 const FARTHEST_CALL: i32 = 6;
 
@@ -75,9 +72,7 @@ impl<'c> Index<'c> {
 
     /// Every function with its score for a claim, best first. It is zero where no word matches.
     pub(super) fn ranked(&self, claim: &str) -> Vec<(&'c Function, f64)> {
-        let weigh = |(function, score): (&&'c Function, f64)| {
-            (*function, if is_aside(&function.file) { score * SIDE_SHARE } else { score })
-        };
+        let weigh = |(function, score): (&&'c Function, f64)| (*function, score * share(function));
         let mut ranked: Vec<_> =
             self.functions.iter().zip(self.ranking.scores(claim)).map(weigh).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -142,46 +137,6 @@ fn tests_and_paragraphs(tree: &Tree) -> (Vec<Test>, Vec<String>) {
         }
     }
     (tests, paragraphs)
-}
-
-fn describe(function: &Function) -> Description {
-    let owners = &function.parts[..function.parts.len().saturating_sub(1)];
-    Description::of([
-        (Field::Name, called(function)),
-        (Field::Owner, &owners.join(" ")),
-        (Field::Path, &function.file.with_extension("").to_string_lossy()),
-        (Field::Comment, &comment(function)),
-        (Field::Code, &code(function)),
-    ])
-}
-
-/// The name that its callers write. For a constructor, that is its class's.
-fn called(function: &Function) -> &str {
-    match &function.parts[..] {
-        [.., class, own] if matches!(&**own, "__init__" | "__call__" | "constructor") => class,
-        [.., own] => own.trim_start_matches('#'),
-        [] => "",
-    }
-}
-
-fn code(function: &Function) -> String {
-    let definitions = function.definitions.iter().map(|it| &function.text[it.range.clone()]);
-    definitions.collect::<Vec<_>>().join("\n")
-}
-
-/// The comments above it, and its docstring.
-fn comment(function: &Function) -> String {
-    let Some(first) = function.definitions.first() else { return String::new() };
-    let before = &function.text[..first.range.start];
-    let above = before.rsplit('\n').skip(1).map(str::trim_start);
-    let above = above.take_while(|line| line.starts_with(['/', '*', '#', '@']));
-    let body = function.text[first.body.clone()].trim_start_matches('r');
-    let docstring = body.strip_prefix("\"\"\"").and_then(|rest| rest.split("\"\"\"").next());
-    above.chain(docstring).collect::<Vec<_>>().join("\n")
-}
-
-fn is_aside(file: &Path) -> bool {
-    file.iter().any(|step| SIDE_FOLDERS.split(' ').any(|folder| step == folder))
 }
 
 fn distinct<'t>(names: impl Iterator<Item = &'t str>) -> Vec<&'t str> {

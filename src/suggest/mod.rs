@@ -4,6 +4,7 @@
 //! that depends on each function. Last, every probe on offer is observed as an audit would observe
 //! it, and only that makes it proven.
 
+mod describe;
 mod discovery;
 mod draft;
 mod index;

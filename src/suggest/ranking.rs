@@ -3,9 +3,7 @@
 //! The score is BM25F: a rare word counts for more than a common one, a word in a short text for
 //! more than in a long one, and each field of a function has its weight.
 
-use std::collections::BTreeMap;
-
-use super::words::{self, Counts};
+use super::words::{Counts, Term};
 
 /// Where a function's words come from.
 #[derive(Clone, Copy)]
@@ -25,14 +23,11 @@ pub(super) enum Field {
 
 const FIELDS: usize = 7;
 /// By field.
-const WEIGHTS: [f64; FIELDS] = [4.0, 1.5, 0.5, 1.5, 1.0, 1.0, 0.5];
+const WEIGHTS: [f64; FIELDS] = [3.0, 2.0, 0.5, 1.2, 0.4, 0.7, 0.5];
 /// How soon more of the same word stops helping.
-const SATURATION: f64 = 2.0;
+const SATURATION: f64 = 4.0;
 /// How far a long text is marked down, from 0 to 1.
-const LENGTH_PENALTY: f64 = 0.6;
-/// What `auth` is worth as a match for `authentication`.
-const ABBREVIATION: f64 = 0.5;
-const SHORTEST_ABBREVIATION: usize = 3;
+const LENGTH_PENALTY: f64 = 0.55;
 
 /// The words of one function.
 #[derive(Default)]
@@ -52,13 +47,6 @@ impl Description {
     }
 }
 
-fn tune(at: usize, default: f64) -> f64 {
-    static T: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        std::env::var("TUNE").unwrap_or_default().split_whitespace().flat_map(str::parse).collect()
-    });
-    T.get(at).copied().unwrap_or(default)
-}
-
 pub(super) struct Ranking {
     descriptions: Vec<Description>,
     /// By field, among the functions that have it.
@@ -76,31 +64,23 @@ impl Ranking {
 
     /// Each function's score. It is zero where no word matches.
     pub(super) fn scores(&self, claim: &str) -> Vec<f64> {
-        let by_stem: BTreeMap<String, String> =
-            words::split(claim).into_iter().map(|word| (words::stem(&word), word)).collect();
         let mut scores = vec![0.0; self.descriptions.len()];
-        for (stem, word) in &by_stem {
+        for term in Term::all_in(claim) {
             let frequencies: Vec<f64> =
-                self.descriptions.iter().map(|it| self.frequency(it, stem, word)).collect();
+                self.descriptions.iter().map(|it| self.frequency(it, &term)).collect();
             let holders = frequencies.iter().filter(|it| **it > 0.0).count() as f64;
             let rarity = ((scores.len() as f64 + 1.0) / (holders + 0.5)).ln();
             for (score, frequency) in scores.iter_mut().zip(frequencies) {
-                *score += rarity * frequency / (frequency + tune(7, SATURATION));
+                *score += rarity * frequency / (frequency + SATURATION);
             }
         }
         scores
     }
 
-    fn frequency(&self, description: &Description, stem: &str, word: &str) -> f64 {
+    fn frequency(&self, description: &Description, term: &Term) -> f64 {
         let in_field = |(field, counts): (usize, &Counts)| {
-            let count = |stem: &str| counts.by_stem.get(stem).copied().unwrap_or_default();
-            let abbreviations = (SHORTEST_ABBREVIATION..word.len().saturating_sub(1))
-                .filter_map(|length| word.get(..length))
-                .filter(|short| *short != stem);
-            let matches =
-                count(stem) + tune(9, ABBREVIATION) * abbreviations.map(count).sum::<f64>();
             let length = counts.total / self.mean_lengths[field];
-            tune(field, WEIGHTS[field]) * matches / (1.0 + tune(8, LENGTH_PENALTY) * (length - 1.0))
+            WEIGHTS[field] * term.count_in(counts) / (1.0 + LENGTH_PENALTY * (length - 1.0))
         };
         description.0.iter().enumerate().map(in_field).sum()
     }

@@ -1,6 +1,6 @@
 //! Turns prose and code into words that can be compared.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use heck::ToSnakeCase;
 use rust_stemmers::{Algorithm, Stemmer};
@@ -11,22 +11,39 @@ const FILLER: &str = "a an and are as at be been but by can cannot could do does
     than that the their them then there these they this those to too up used was were what when \
     where which while who whose will with would";
 
+/// Words that a claim and its code often use for one another.
+const SYNONYMS: &[&str] = &[
+    "refuse reject forbid deny block invalid",
+    "check validate verify ensure",
+    "bound cap limit max maximum exceed",
+    "remove drop strip delete",
+    "callback hook listener",
+    "normalise normalize clean canonical",
+    "colour color",
+    "encoding charset",
+];
+/// What a synonym is worth, beside the word itself.
+const SYNONYM: f64 = 0.3;
+/// What `auth` is worth as a match for `authentication`.
+const ABBREVIATION: f64 = 0.5;
+const SHORTEST_ABBREVIATION: usize = 3;
+
 /// The words of a text as it spells them: `parseURLs` and `parse_urls` are two words each.
-pub(super) fn split(text: &str) -> Vec<String> {
+fn split(text: &str) -> Vec<String> {
     let words = text.to_snake_case();
     let says_something = |word: &&str| word.len() > 1 && FILLER.split(' ').all(|it| it != *word);
     words.split('_').filter(says_something).map(str::to_owned).collect()
 }
 
 /// The stem of `retries`, `retried` and `retry` is one and the same.
-pub(super) fn stem(word: &str) -> String {
+fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
 /// How often each stem occurs in a text.
 #[derive(Default)]
 pub(super) struct Counts {
-    pub(super) by_stem: HashMap<String, f64>,
+    by_stem: HashMap<String, f64>,
     pub(super) total: f64,
 }
 
@@ -46,6 +63,31 @@ impl Counts {
             *self.by_stem.entry(stem.clone()).or_default() += count * share;
         }
         self.total += other.total * share;
+    }
+}
+
+/// One word of a claim: each stem that may stand for it, with its worth.
+pub(super) struct Term(BTreeMap<String, f64>);
+
+impl Term {
+    /// One for each distinct stem.
+    pub(super) fn all_in(claim: &str) -> Vec<Self> {
+        let words: BTreeMap<_, _> = split(claim).into_iter().map(|it| (stem(&it), it)).collect();
+        words.into_iter().map(|(own, word)| Self::new(own, &word)).collect()
+    }
+
+    fn new(own: String, word: &str) -> Self {
+        let groups = SYNONYMS.iter().map(|group| group.split(' ').map(stem).collect::<Vec<_>>());
+        let synonyms = groups.filter(|group| group.contains(&own)).flatten();
+        let mut worth: BTreeMap<_, _> = synonyms.map(|it| (it, SYNONYM)).collect();
+        let lengths = SHORTEST_ABBREVIATION..word.len().saturating_sub(1);
+        worth.extend(lengths.filter_map(|end| Some((word.get(..end)?.to_owned(), ABBREVIATION))));
+        worth.insert(own, 1.0);
+        Self(worth)
+    }
+
+    pub(super) fn count_in(&self, text: &Counts) -> f64 {
+        self.0.iter().filter_map(|(stem, worth)| Some(worth * text.by_stem.get(stem)?)).sum()
     }
 }
 

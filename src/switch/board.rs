@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::backend::{MARKS_PER_FUNCTION, Panel, Site, Source};
-use super::{Function, Mark, Switch, backend};
+use super::{Function, Mark, Switch, backend, go};
 use crate::base::encoding::decode;
 use crate::base::timeout::Timeout;
 use crate::os::process::{Finished, Launcher};
@@ -26,6 +26,7 @@ pub(crate) struct Switchboard {
     /// A mark is never used twice, so that nothing built earlier can pass for another function.
     last_mark: Cell<Mark>,
     limit: Cell<Option<Timeout>>,
+    has_go: Cell<bool>,
     _panel_folder: TempFolder,
 }
 
@@ -49,6 +50,7 @@ impl Switchboard {
             wirings: RefCell::default(),
             last_mark: Cell::new(0),
             limit: Cell::new(None),
+            has_go: Cell::new(false),
             _panel_folder: temp,
         })
     }
@@ -63,6 +65,7 @@ impl Switchboard {
     pub(crate) fn wire(&self, functions: &[&Function]) -> Result<()> {
         self.scratch.reset()?;
         self.wirings.borrow_mut().clear();
+        self.has_go.set(functions.iter().any(|function| function.language.name == "Go"));
         let mut by_file: BTreeMap<&Path, BTreeMap<String, &Function>> = BTreeMap::new();
         for function in functions {
             by_file.entry(&function.file).or_default().insert(function.long_name(), function);
@@ -190,10 +193,13 @@ impl Launcher for Switchboard {
 
     fn run_with(
         &self,
-        command: Command,
+        mut command: Command,
         timeout: Timeout,
         reader: Option<&mut dyn FnMut(&str)>,
     ) -> Finished {
+        if self.has_go.get() {
+            go::avoid_the_test_cache(&mut command);
+        }
         self.scratch.redirect.run_with(command, self.patience(timeout), reader)
     }
 }

@@ -81,7 +81,7 @@ fn each_kind_of_item_is_offered_the_one_test_that_notices() {
         TODO.to_owned(),
         item("read", "{type: grep, pattern: 'not in action', paths: loop.py}", ""),
         item("hollow", &test("test_unsafe_action_is_mocked", "through: is_safe"), ""),
-        item("safe", &test("TestOthers::test_last", ""), "quote: What is unsafe."),
+        item("unsafe", &test("TestOthers::test_last", ""), ""),
         item("empty", &test("test_safe_action_runs", ""), ""),
     ]);
     project.commit();

@@ -1,27 +1,18 @@
-//! Runs Rust test binaries and reads their results.
-//!
-//! Stable libtest has no format for machines, and a test can print a line that looks like a
-//! result. So no line of a single test is believed: only the closing list of failures, and only
-//! when it agrees with the closing counts and the exit code.
+//! Runs Rust test binaries.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use super::panic::Panic;
-use crate::base::text::{excerpt, nearest};
+use super::transcript::Transcript;
+use crate::base::text::nearest;
 use crate::base::timeout::Timeout;
 use crate::os::path_of;
-use crate::os::process::{self, Ending, last_lines};
+use crate::os::process::{self, Ending};
 use crate::probe::Context;
-use crate::probe::Failure;
 use crate::probe::testing::{Attempt, Rerun, Runner, TestRecord, TestResult};
-
-const FAILURE_EXIT_CODE: i32 = 101;
-const KEPT_LINES: usize = 20;
-const KEPT_LINE_BYTES: usize = 1000;
 
 /// A test binary, as cargo would run it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -122,12 +113,14 @@ impl<'s> Suite<'s> {
     fn run_tests(&self, binary: &Binary, names: &[&str]) -> Vec<TestRecord> {
         let mut command = binary.command();
         command.args(["--exact", "--format", "pretty", "--color", "never"]).args(names);
-        let mut transcript =
-            Transcript { asked: names.iter().copied().collect(), ..Transcript::default() };
+        let mut transcript = Transcript::of(names);
         let finished =
             self.cx.launcher.run_reading(command, self.timeout, &mut |line| transcript.take(line));
         if transcript.is_borne_out_by(&finished.ending) {
-            return names.iter().map(|it| transcript.record(it, binary, self.cx.root())).collect();
+            return names
+                .iter()
+                .map(|it| transcript.record(it, &binary.folder, self.cx.root()))
+                .collect();
         }
         if names.len() > 1 && !matches!(finished.ending, Ending::TimedOut(_)) {
             return names.iter().flat_map(|name| self.run_tests(binary, &[name])).collect();
@@ -183,87 +176,14 @@ fn selected_by<'t>(
         .map(|(name, _, ignored)| (&**name, *ignored))
 }
 
-#[derive(Default)]
-struct Transcript<'n> {
-    asked: HashSet<&'n str>,
-    /// The last lines that each failed test printed before its backtrace.
-    printed: HashMap<&'n str, VecDeque<String>>,
-    /// The line that announced each one's last panic, and the first line of its message.
-    panics: HashMap<&'n str, (String, String)>,
-    printing: Option<&'n str>,
-    /// The names under the last `failures:`.
-    failures: HashSet<&'n str>,
-    last_line: String,
-}
-
-impl Transcript<'_> {
-    fn take(&mut self, line: &str) {
-        let asked = |name: Option<&str>| self.asked.get(name?).copied();
-        if let Some(name) =
-            asked(line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----")))
-        {
-            self.printing = Some(name);
-        } else if line == "failures:" {
-            (self.printing, self.failures) = (None, HashSet::new());
-        } else if line == "stack backtrace:" || line.starts_with("note: run with `RUST_BACKTRACE") {
-            self.printing = None;
-        } else if let Some(name) = self.printing {
-            let lines = self.printed.entry(name).or_default();
-            if let Some(heading) = lines.back().filter(|it| Panic::is_announced_by(it)) {
-                self.panics.insert(name, (heading.clone(), excerpt(line, 0, KEPT_LINE_BYTES)));
-            }
-            lines.drain(..lines.len().saturating_sub(KEPT_LINES));
-            lines.push_back(excerpt(line, 0, KEPT_LINE_BYTES));
-        } else {
-            self.failures.extend(asked(line.strip_prefix("    ")));
-        }
-        if !line.is_empty() {
-            self.last_line = excerpt(line, 0, KEPT_LINE_BYTES);
-        }
-    }
-
-    fn is_borne_out_by(&self, ending: &Ending) -> bool {
-        let failed = self.failures.len();
-        let (word, code) = if failed == 0 { ("ok", 0) } else { ("FAILED", FAILURE_EXIT_CODE) };
-        let passed = self.asked.len() - failed;
-        let counts = format!("test result: {word}. {passed} passed; {failed} failed; 0 ignored;");
-        matches!(ending, Ending::Exited(exit) if *exit == code)
-            && self.last_line.starts_with(&counts)
-    }
-
-    fn record(&self, name: &str, binary: &Binary, root: &Path) -> TestRecord {
-        if !self.failures.contains(name) {
-            return TestRecord::new(name, TestResult::Passed);
-        }
-        let lines: Vec<&str> =
-            self.printed.get(name).into_iter().flatten().map(String::as_str).collect();
-        let panic = self.panics.get(name).and_then(|it| Panic::of(&it.0, &it.1, &binary.folder));
-        let failure = match &panic {
-            Some(panic) => panic.failure(root),
-            // It returned an error, or `#[should_panic]` got no panic.
-            None if lines.iter().any(|it| it.starts_with("note: test did not panic")) => {
-                Failure::Assertion
-            }
-            None => Failure::Error,
-        };
-        TestRecord {
-            output: last_lines(&lines.join("\n")),
-            location: panic.and_then(|panic| panic.location(root)),
-            failure: Some(failure),
-            ..TestRecord::new(name, TestResult::Failed)
-        }
-    }
-}
-
 #[cfg(any(test, fuzzing))]
 pub(in crate::probe) fn fuzz(
     text: &str,
     finished: process::Finished,
     root: &Path,
 ) -> Option<Attempt> {
-    let mut transcript = Transcript { asked: ["t::a", "t::b"].into(), ..Transcript::default() };
+    let mut transcript = Transcript::of(&["t::a", "t::b"]);
     text.lines().for_each(|line| transcript.take(line));
-    let binary = Binary { folder: root.into(), program: root.into(), environment: Vec::new() };
-    let records = vec![transcript.record("t::a", &binary, root)];
+    let records = vec![transcript.record("t::a", root, root)];
     transcript.is_borne_out_by(&finished.ending).then_some(Attempt { records, rerun: Rerun::No })
 }

@@ -5,6 +5,7 @@
 
 mod libtest;
 mod panic;
+mod transcript;
 
 use std::path::Path;
 

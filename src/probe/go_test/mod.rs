@@ -2,6 +2,7 @@
 
 mod events;
 
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
 use crate::base::{path::RootPath, text::quoted};
+use crate::os::TempFolder;
 use crate::os::process::{self, Ending};
 use crate::yaml::{Checked, Keys};
 use events::{Events, Log};
@@ -79,7 +81,12 @@ impl TestProbe for GoTest {
     }
 
     fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
-        Ok(Box::new(Session { probe: self, cx }))
+        Ok(Box::new(Session {
+            probe: self,
+            cx,
+            has_run: Cell::new(false),
+            programs: OnceCell::new(),
+        }))
     }
 
     fn by_hand(&self, cx: &Context<'_>) -> String {
@@ -92,6 +99,9 @@ impl TestProbe for GoTest {
 struct Session<'s> {
     probe: &'s GoTest,
     cx: &'s Context<'s>,
+    has_run: Cell<bool>,
+    /// Where Go keeps the test program from the second run on, so that it need not link it again.
+    programs: OnceCell<Option<TempFolder>>,
 }
 
 impl Runner for Session<'_> {
@@ -113,6 +123,13 @@ impl Session<'_> {
         // Go's own default of ten minutes would cut a longer `timeout` short.
         let flags = process::variable(&go, "GOFLAGS").unwrap_or_default();
         go.args((!flags.to_string_lossy().contains("-timeout")).then_some("-timeout=0"));
+        // Before 1.21, Go cannot keep the programs of several packages.
+        if self.has_run.replace(true)
+            && !self.probe.package().1
+            && let Some(folder) = self.programs.get_or_init(|| TempFolder::new().ok())
+        {
+            go.arg("-o").arg(folder.path().join("package.test"));
+        }
         go.arg(self.probe.argument(cx)?);
         let mut events = Events::default();
         let finished =

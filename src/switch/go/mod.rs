@@ -4,10 +4,13 @@
 //! type, which a parameter could shadow. All that is added stays in the function's own file, so it
 //! shares that file's package and build constraints.
 
+use std::process::Command;
+
 use tree_sitter::Node;
 
 use super::Switch;
 use super::backend::{Backend, Panel, Site, Source, Wired, literal, marks};
+use crate::os::process;
 
 const RUNTIME: &str = include_str!("runtime.go");
 const PREFIX: &str = "rubricAudit";
@@ -36,6 +39,15 @@ impl Backend for Go {
         insertions.extend(package.map(|package| (package.end_byte(), imports)));
         insertions.push((source.text.len(), format!("\n{rest}")));
         Wired { text: source.with_insertions(insertions), support: Vec::new(), switches }
+    }
+}
+
+/// A script's `go test` would replay an earlier pass, since its cache does not see the panel.
+pub(super) fn avoid_the_test_cache(command: &mut Command) {
+    if !command.get_args().any(|argument| argument == "-count=1") {
+        let mut flags = process::variable(command, "GOFLAGS").unwrap_or_default();
+        flags.push(" -count=1");
+        command.env("GOFLAGS", flags);
     }
 }
 

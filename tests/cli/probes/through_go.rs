@@ -73,6 +73,8 @@ fn every_shape_of_function_is_switched_off_under_the_oldest_go_and_the_newest() 
             ("TestCrashes", "boxed", Found, "error"),
             ("TestAllocates", "double", Found, "assertion"),
         ];
+        let script = "{type: command, run: go test -run TestAll ., through: isSafe}";
+        project.answers([(script.to_owned(), Found, "")]);
         project.answers(noticed.into_iter().chain(others).map(
             |(test, function, answer, words)| {
                 (

@@ -66,7 +66,7 @@ fn every_shape_of_function_gets_a_stand_in_or_a_reason() {
     let others = [
         ("all", "note", Unknown, PASSES),
         ("all", "always", Unknown, "counterexample"),
-        ("all", "quit", Unknown, "counterexample"),
+        ("all", "quit", Unknown, "never calls"),
         ("all", "most", Unknown, "`const fn`"),
         ("unwraps", "first", Found, "error"),
         ("unwraps", "is_safe", Unknown, "never calls"),
@@ -124,6 +124,24 @@ fn a_function_that_cannot_take_its_switch_costs_the_others_nothing() {
         pub fn word() -> &'static str { "yes" }
         #[test] fn holds() { assert_eq!(hold(word()).0.get(), "yes") }
     "#;
-    let rows = [("holds", "hold", Unknown, "counterexample"), ("holds", "word", Found, "")];
+    let rows = [("holds", "hold", Unknown, "could not be built"), ("holds", "word", Found, "")];
     package(source).answers(rows.map(row));
+}
+
+#[test]
+fn a_dependency_that_the_user_has_compiled_is_not_compiled_again() {
+    let script = r#"fn main() {
+        let mut log = std::fs::File::options().append(true).open(env!("BUILDS")).unwrap();
+        std::io::Write::write_all(&mut log, b"built;").unwrap();
+    }"#;
+    let dependency = package("pub const SEVEN: u8 = 7;");
+    dependency.write("build.rs", script).commit();
+    let needs = format!("[dependencies]\na = {{ git = 'file://{}' }}", dependency.root.display());
+    let project = package("pub fn f() -> u8 { a::SEVEN }\n#[test] fn t() { assert_eq!(f(), 7) }")
+        .env("BUILDS", dependency.path("builds"))
+        .env("CARGO_HOME", dependency.path("home"));
+    project.write("Cargo.toml", manifest("b", "2024", &needs));
+    dependency.write("builds", "");
+    project.answers([row(("t", "f", Found, ""))]);
+    assert_eq!(dependency.read("builds"), "built;");
 }
