@@ -9,6 +9,7 @@ use crate::audit::Report;
 use crate::base::generated::HEADING;
 use crate::base::text::{count, one_line};
 use crate::render::Timings;
+use crate::probe::Cause;
 use crate::verdict::{Gate, Outcome, Status, Verdict};
 
 pub(crate) fn render(report: &Report, timings: Timings) -> String {
@@ -107,8 +108,11 @@ fn verdict_in_full(page: &mut Page, verdict: &Verdict, timings: Timings) {
     page.line(title(verdict, timings));
     page.indented(|page| {
         page.field(if item.expect.is_claim() { "claim" } else { "declared absent" }, &item.claim);
-        let label =
-            if verdict.outcome() == Outcome::Unmeasured { "could not look" } else { "evidence" };
+        let label = match verdict.observation().causes() {
+            [] => "evidence",
+            [Cause::Survived] => "not proven",
+            _ => "could not look",
+        };
         page.details(label, verdict.details());
         let notes = [
             ("gap note", &item.gap_note),
