@@ -8,8 +8,8 @@ use super::sections::{Section, Strength};
 use crate::audit::Report;
 use crate::base::generated::HEADING;
 use crate::base::text::{count, one_line};
-use crate::render::Timings;
 use crate::probe::Cause;
+use crate::render::Timings;
 use crate::verdict::{Gate, Outcome, Status, Verdict};
 
 pub(crate) fn render(report: &Report, timings: Timings) -> String {

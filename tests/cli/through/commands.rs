@@ -39,6 +39,10 @@ fn evidence_cites_the_users_line_and_no_copy() {
     assert_eq!(result["locations"][0]["line"], 3);
     assert_eq!(result["locations"][0]["text"], "def is_safe(action):");
     lacks(&result.to_string(), &[&std::env::temp_dir().to_string_lossy()]);
+
+    project.run(&["--out", "AUDIT.md", "--out", "audit.html"]).exits(0);
+    has(&project.read("AUDIT.md"), &["| ⭐ **proven** |", "([`loop.py`](loop.py))"]);
+    has(&project.read("audit.html"), &["★ proven", r#"<a href="loop.py#L3">"#]);
 }
 
 #[test]
