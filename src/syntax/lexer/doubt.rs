@@ -7,8 +7,19 @@ use super::engine::MOST_SPANS;
 use super::{Class, Doubt, Span};
 
 /// The marks that commonly start a comment, each with the mark that ends it.
-const MARKS: [(&str, &str); 6] =
-    [("#", "\n"), ("//", "\n"), ("--", "\n"), (";", "\n"), ("/*", "*/"), ("<!--", "-->")];
+const MARKS: &[(&str, &str)] = &[
+    ("#", "\n"),
+    ("//", "\n"),
+    ("--", "\n"),
+    (";", "\n"),
+    ("/*", "*/"),
+    ("<!--", "-->"),
+    // Templates, which can have any name.
+    ("{{/*", "*/"),
+    ("{{- /*", "*/"),
+    ("{#", "#}"),
+    ("<%#", "%>"),
+];
 
 /// How many bytes at the start of `text` are a comment's mark. A repeated mark is one mark.
 pub(super) fn mark_length(text: &str) -> usize {
