@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::notebook::{self, Notebook};
 use super::{Location, Reach};
 use crate::base::{encoding::Decoded, generated};
+use crate::git;
+use crate::os;
 use crate::syntax::{self, Language, Outline, Split, Statements, Syntax};
-use crate::{git, os};
 
 /// As for git, a file is binary if this much of its start holds a NUL.
 const SNIFFED_BYTES: u64 = 8000;
