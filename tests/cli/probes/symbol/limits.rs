@@ -14,7 +14,10 @@ fn capped_report(files: &[(&str, &str)]) -> String {
 fn a_tree_that_would_not_fit_is_unmeasured() {
     let table = format!("int a[] = {{needle,{}}};\n", "1,".repeat(1_000_000));
     let nested = format!("int a = needle{}", "(".repeat(2_000_000));
-    has(&capped_report(&[("src/a.c", &table), ("src/b.c", &nested)]), &["1 unmeasured", "steps"]);
+    has(
+        &capped_report(&[("src/a.c", &table), ("src/b.c", &nested)]),
+        &["1 unmeasured", "over the limit of"],
+    );
 }
 
 #[test]
@@ -29,5 +32,5 @@ fn long_runs_and_long_chains_are_within_the_budget() {
 #[test]
 fn a_lexer_that_keeps_reading_ahead_is_stopped() {
     let text = format!("def needle():\n  a = 1\n{}  return a\n", "  # ''' \n".repeat(40_000));
-    has(&capped_report(&[("src/a.py", &text)]), &["1 unmeasured", "looking ahead"]);
+    has(&capped_report(&[("src/a.py", &text)]), &["1 unmeasured", "over the limit of"]);
 }
