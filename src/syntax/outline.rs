@@ -113,9 +113,9 @@ impl Outline {
         self.usage.tests.contains(offset)
     }
 
-    /// Whether what a name is depends on statements other than its own.
-    pub(super) fn needs_context(&self) -> bool {
-        self.usage.has_copies
+    /// Whether what this name is depends on statements other than its own.
+    pub(super) fn needs_context(&self, name: &str) -> bool {
+        self.usage.copies.contains(name)
     }
 
     /// Each function with the parts of its qualified name, in the order of the file. Rust's tests,

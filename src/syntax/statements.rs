@@ -25,23 +25,23 @@ pub(crate) struct Statements {
 }
 
 impl Statements {
-    /// Gives `find` the outline of each statement that holds one of `offsets`, which are in order,
+    /// Gives `find` the outline of each statement that holds one of `words`, which are in order,
     /// until it finds an offset. The outer `None` means that the whole file must be parsed.
     pub(crate) fn find(
         &self,
         language: &Language,
         (path, text): (&Path, &str),
-        offsets: impl Iterator<Item = usize>,
+        words: impl Iterator<Item = Range<usize>>,
         find: impl Fn(&Outline) -> Option<usize>,
     ) -> Option<Option<usize>> {
         let layout = language.shortcuts.layout.filter(|_| text.len() <= LARGEST_FILE)?;
         let starts = self.starts.get_or_init(|| starts(layout, text.as_bytes())).as_ref()?;
         let (mut seen_to, mut count, mut bytes) = (0, 0, 0);
-        for offset in offsets {
-            if offset < seen_to {
+        for word in words {
+            if word.start < seen_to {
                 continue;
             }
-            let number = starts.partition_point(|start| *start <= offset) - 1;
+            let number = starts.partition_point(|start| *start <= word.start) - 1;
             let statement = starts[number]..*starts.get(number + 1)?;
             let header = if layout.has_header && number > 0 { &text[..starts[1]] } else { "" };
             (seen_to, count) = (statement.end, count + 1);
@@ -51,6 +51,9 @@ impl Statements {
             }
             let excerpt = || [header, &text[statement.clone()]].concat();
             let outline = self.outline(number, || Outline::new(language, path, &excerpt()).ok())?;
+            if outline.needs_context(&text[word]) {
+                return None;
+            }
             if let Some(found) = find(&outline) {
                 return Some(Some(statement.start + found.checked_sub(header.len())?));
             }
@@ -67,7 +70,7 @@ impl Statements {
         if recent.len() >= MOST_STATEMENTS {
             recent.clear();
         }
-        let stands_alone = |outline: &Outline| outline.damage.is_none() && !outline.needs_context();
+        let stands_alone = |outline: &Outline| outline.damage.is_none();
         recent.entry(number).or_insert_with(|| parse().filter(stands_alone).map(Rc::new)).clone()
     }
 }
@@ -105,12 +108,14 @@ fn starts(layout: &Layout, text: &[u8]) -> Option<Vec<usize>> {
 fn may_nest(text: &[u8], piece: &Range<usize>) -> bool {
     let (before, piece) = (&text[..piece.start], &text[piece.clone()]);
     let count = |sign| memchr::memchr_iter(sign, piece).count();
+    let is_template = matches!(
+        before,
+        [.., b'f' | b'F' | b't' | b'T'] | [.., b'f' | b'F' | b't' | b'T', b'r' | b'R']
+    );
     match piece {
         [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"/*").is_some(),
-        // A prefix, as in Python's `f"{a["b"]}"`.
-        [b'"' | b'\'', ..] if before.last().is_some_and(|it| b"fFtTrR".contains(it)) => {
-            count(b'{') != count(b'}')
-        }
+        // As in Python's `f"{a["b"]}"`.
+        [b'"' | b'\'', ..] if is_template => count(b'{') != count(b'}'),
         // The end of a longer opening, as in Rust's `r###"`.
         [b'"', ..] => before.ends_with(b"#"),
         _ => false,

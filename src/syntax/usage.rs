@@ -32,8 +32,8 @@ pub(super) struct Usage {
     pub(super) tests: Ranges,
     pub(super) computed: Ranges,
     pub(super) unowned: Ranges,
-    /// Whether a name is copied from another, which may be introduced anywhere in the file.
-    pub(super) has_copies: bool,
+    /// The names that are copied from something, which may be introduced anywhere in the file.
+    pub(super) copies: HashSet<String>,
 }
 
 impl Usage {
@@ -54,6 +54,7 @@ impl Usage {
         let listed = Ranges::from_iter(listed.chain(fields));
         let is_listed = |name: &Range<usize>| listed.contains(name.end.saturating_sub(1));
         unclear.extend(mentions.unclear.into_iter().filter(|name| !is_listed(name)));
+        let copies = constructs.iter().filter(|it| it.source.is_some());
         Self {
             comments: mentions.comments.into_iter().collect(),
             imports: marks.imports.into_iter().collect(),
@@ -64,7 +65,7 @@ impl Usage {
             tests: marks.tests.into_iter().collect(),
             computed: marks.computed.into_iter().collect(),
             unowned: marks.unowned.into_iter().collect(),
-            has_copies: constructs.iter().any(|it| it.source.is_some()),
+            copies: copies.filter_map(|it| it.name.last().cloned()).collect(),
         }
     }
 

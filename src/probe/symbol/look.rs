@@ -26,7 +26,7 @@ impl Symbol {
         }
         let Syntax::Parsed(language) = file.syntax else { return None };
         let may_define = |word: &Range<usize>| language.may_define_at(&file.text, word.clone());
-        let mut places = self.mentions(file).filter(may_define).map(|word| word.start).peekable();
+        let mut places = self.mentions(file).filter(may_define).peekable();
         places.peek().filter(|_| counts(language, file, reach))?;
         let find = |outline: &Outline| self.definition(language, outline, file);
         let in_statement = file.statements.find(language, (&file.path, &file.text), places, find);
