@@ -8,6 +8,7 @@ source:
     - README.md
     - docs/rubric.md
     - docs/search.md
+    - docs/symbols.md
     - docs/probes.md
     - docs/reports.md
     - docs/seals.md
