@@ -44,10 +44,7 @@ pub(crate) struct Checks {
 impl Checks {
     /// `root` is the user's, and `today` is that or a copy of it. `probes` are the base's.
     pub(crate) fn new(base: Rc<Revision>, root: &Path, today: &Path, probes: &[&Probe]) -> Self {
-        Self::between(Version::stored(root, base), Version::on_disk(today), probes)
-    }
-
-    fn between(mut base: Version, mut today: Version, probes: &[&Probe]) -> Self {
+        let (mut base, mut today) = (Version::stored(root, base), Version::on_disk(today));
         let leaves: Vec<&Probe> = probes.iter().flat_map(|probe| probe.leaves()).collect();
         base.note_files_named_by(&leaves);
         today.note_files_named_by(&leaves);

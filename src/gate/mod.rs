@@ -78,20 +78,13 @@ pub(crate) struct Decision {
     pub(crate) reasons: Vec<Reason>,
     /// How much of the rubric was required.
     pub(crate) extent: String,
-    /// These two come from the same measurement, if the request asked for them.
-    pub(crate) diff: Option<Diff>,
-    pub(crate) report: Option<Report>,
+    /// They come from the same measurement, if the request asked for them.
+    pub(crate) reports: Option<Box<(Report, Diff)>>,
 }
 
 impl Decision {
     pub(crate) fn refusal(reasons: Vec<Reason>) -> Self {
-        Self {
-            pass: None,
-            reasons,
-            extent: "no item was decided".to_owned(),
-            diff: None,
-            report: None,
-        }
+        Self { pass: None, reasons, extent: "no item was decided".to_owned(), reports: None }
     }
 
     /// The gate passes only with a green verdict for each required item, and no objection.
@@ -108,13 +101,7 @@ impl Decision {
             Gate::Passed(pass) => Some(pass),
             Gate::Failed | Gate::Partial => None,
         };
-        Self {
-            pass,
-            reasons: blockers.map(Reason::from).collect(),
-            extent,
-            diff: None,
-            report: None,
-        }
+        Self { pass, reasons: blockers.map(Reason::from).collect(), extent, reports: None }
     }
 
     pub(crate) fn led_by(mut self, reason: Reason) -> Self {

@@ -25,9 +25,8 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
     fn to_file(&self) -> Result<String> {
         let envelope =
             json!({"generator": GENERATOR, "format": Self::FORMAT, "version": Self::VERSION});
-        let parts = [envelope, serde_json::to_value(self)?];
-        let mut whole: Map<_, _> =
-            parts.iter().flat_map(Value::as_object).cloned().flatten().collect();
+        let mut whole: Map<_, _> = serde_json::from_value(envelope)?;
+        whole.extend(serde_json::from_value::<Map<_, _>>(serde_json::to_value(self)?)?);
         whole.insert(CHECKSUM.to_owned(), checksum(&whole).into());
         Ok(serde_json::to_string_pretty(&whole)? + "\n")
     }

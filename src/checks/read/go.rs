@@ -44,8 +44,22 @@ fn function<'t>(reader: &mut Reader<'t>, function: Node<'t>, place: &Place) {
         _ if ["Test", "Example", "Fuzz"].iter().any(|start| name.starts_with(start)) => Role::Test,
         _ => Role::Definition,
     };
-    let piece = Piece { keeps_comments: name.starts_with("Example"), ..Piece::of(function) };
+    let tables =
+        descendants(function).filter(|_| role == Role::Test).filter_map(|it| cases(reader, it));
+    let (tables, keeps_comments) = (tables.collect(), name.starts_with("Example"));
+    let piece = Piece { tables, keeps_comments, ..Piece::of(function) };
     reader.add(role, name, place, &piece.without(function.child_by_field_name("name")));
+}
+
+/// The elements of a slice or a map that is written out, if it is only ever ranged over.
+fn cases<'t>(reader: &Reader<'t>, literal: Node<'t>) -> Option<Node<'t>> {
+    let elements = literal.child_by_field_name("body").filter(|it| it.kind() == "literal_value")?;
+    let is_ranged_over =
+        |node: Node<'t>| node.parent().is_some_and(|it| it.kind() == "range_clause");
+    let variable = || parts(literal.parent()?.parent()?.child_by_field_name("left")?).pop();
+    let is_table = is_ranged_over(literal)
+        || variable().is_some_and(|it| reader.is_only_used(it, is_ranged_over));
+    is_table.then_some(elements)
 }
 
 fn values<'t>(reader: &mut Reader<'t>, declaration: Node<'t>, place: &Place) {

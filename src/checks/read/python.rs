@@ -148,7 +148,9 @@ fn function<'t>(reader: &mut Reader<'t>, statement: Node<'t>, place: &Place) {
             _ => {}
         }
     }
-    let parameters = function.child_by_field_name("parameters").map(parts).unwrap_or_default();
+    let mut parameters = function.child_by_field_name("parameters").map(parts).unwrap_or_default();
+    // A test may move into a class.
+    piece = piece.without(parameters.extract_if(.., |it| reader.written(*it) == "self"));
     let parameters = parameters.into_iter().filter(|_| takes_fixtures);
     let parameters =
         parameters.filter_map(|it| descendants(it).find(|it| it.kind() == "identifier"));

@@ -33,7 +33,7 @@ struct Findings {
     regressed: HashSet<String>,
     /// With those that reading found.
     softenings: Vec<Softening>,
-    reports: Option<(Diff, Report)>,
+    reports: Option<(Report, Diff)>,
 }
 
 impl<'t> Trial<'t> {
@@ -81,7 +81,7 @@ impl<'t> Trial<'t> {
         for reason in of_items.filter(|reason| regressed.contains(&reason.id)) {
             reason.error.insert_str(0, "regressed: ");
         }
-        (decision.diff, decision.report) = reports.unzip();
+        decision.reports = reports.map(Box::new);
         Ok(decision)
     }
 
@@ -116,7 +116,7 @@ impl<'t> Trial<'t> {
             verdicts: all.iter().filter(|verdict| wanted.contains(verdict.id())).cloned().collect(),
             regressed: diff.regressed.iter().cloned().collect(),
             softenings: diff.softenings.clone(),
-            reports: Some((diff, Report::new(self.subject, all, reviews))),
+            reports: Some((Report::new(self.subject, all, reviews), diff)),
         })
     }
 

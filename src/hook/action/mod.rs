@@ -62,9 +62,7 @@ impl Findings {
             Gating::Base => Some(Request { reports: true, ..request.clone() }),
         };
         let mut decision = request.map(|it| it.decide_by(settings, &verdicts_for).0);
-        if let Some((report, diff)) =
-            decision.as_mut().and_then(|it| it.report.take().zip(it.diff.take()))
-        {
+        if let Some((report, diff)) = decision.as_mut().and_then(|it| Some(*it.reports.take()?)) {
             return Self { report, diff: Some(Ok(diff)), decision };
         }
         let (verdicts, diff) = measured.into_inner().unwrap_or_else(measure);

@@ -36,6 +36,9 @@ class TestMore:
     @pytest.mark.parametrize("case", CASES)
     def test_size(self, case):
         assert self.size
+
+def test_last():
+    pass
 "#;
     let fixtures = "import pytest\n@pytest.fixture\ndef cart(stock):\n    return []\n\
         @pytest.fixture\ndef stock():\n    yield 3\n@pytest.fixture\ndef unused():\n    return 1\n";
@@ -59,6 +62,14 @@ class TestMore:
             (&[(TEST, "\"price,wanted\"", "(\"price\", \"wanted\")")], ""),
             (&[(TEST, "(0, 5)", "(1, 6), (0, 5)"), (TEST, "[1, 2]", "[1, 2, 3]")], ""),
             (&[(TEST, "", "\nLIMIT = 3\ndef test_new():\n    pass\n")], ""),
+            (
+                &[(
+                    TEST,
+                    "def test_last():\n    pass",
+                    "class TestLast:\n  def test_it(self):\n    pass",
+                )],
+                "",
+            ),
             (&[(TEST, "check", "verify"), (HELPERS, "check", "verify")], ""),
             (
                 &[
@@ -176,6 +187,7 @@ fn go() {
     const HELPERS: &str = "shop/helpers_test.go";
     let test = "package shop\nimport (\"testing\"; \"example.com/kit/must\")\n\
         func TestTotal(t *testing.T) {\n\tgot := Total(10)\n\tcheck(t, got, []int{15})\n\tmust.Hold(t, got > 0)\n}\n\
+        func TestCases(t *testing.T) {\n\tcases := []int{1, 2}\n\tfor _, it := range cases { Total(it) }\n}\n\
         func ExampleTotal() {\n\tprint(Total(1))\n\t// Output: 6\n}\n";
     let files = [
         ("go.mod", "module example.com/kit\n"),
@@ -200,7 +212,9 @@ fn go() {
                 "",
             ),
             (&[(HELPERS, "", "func TestNew(t *testing.T) {}\nfunc more() {}\n")], ""),
-            (&[(TEST, "{15}", "{got}")], "`TestTotal`"),
+            (&[(TEST, "{1, 2}", "{1, 2, 3}")], ""),
+            (&[(TEST, "{1, 2}", "{1}")], "`TestCases`"),
+            (&[(TEST, "{15}", "{15, 0}")], "`TestTotal`"),
             (&[(TEST, "Output: 6", "It prints 6.")], "`ExampleTotal`"),
             (&[(HELPERS, "t.Fail()", "")], "`check` in shop/helpers_test.go"),
             (&[("must/must.go", "t.Fail()", "")], "`Hold` in must/must.go"),
