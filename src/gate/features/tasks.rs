@@ -35,6 +35,9 @@ pub(super) fn read(keys: &Features, text: &str) -> Result<Vec<Feature>> {
         }
         feature.state = state.max(feature.state.clone());
     }
+    if features.is_empty() {
+        bail!("{} holds no task such as `- [ ] T001 Write the cart`", keys.file);
+    }
     Ok(features.into_values().collect())
 }
 

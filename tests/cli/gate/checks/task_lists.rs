@@ -34,6 +34,7 @@ fn a_ticked_box_is_done_however_the_task_is_typed() {
         project.write("tasks.md", around.to_owned() + &task.replace('_', "x"));
         assert_eq!(blockers(&project.blocks(&[])), ["red"], "{task}");
     }
+    has(&project.write("tasks.md", "| T001 | done |\n").blocks(&[]), &["holds no task"]);
     project.write("tasks.md", "- [x] T001\n- [~] T002\n");
     has(&project.blocks(&[]), &["unknown status `~`", "Write [x] (done)"]);
     has(
