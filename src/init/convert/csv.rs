@@ -21,8 +21,11 @@ pub(super) fn convert(text: &str) -> Result<String> {
         let records = read(text, *separator).unwrap_or_default();
         let widths = records.iter().map(StringRecord::len).filter(|width| *width > 1);
         let (width, rows) = commonest(widths)?;
-        // Commas also stand in the sentences of a file with one column.
-        let is_table = 5 * rows >= 4 * (records.len() - 1) || grid(&records).header_row().is_some();
+        // Commas also stand in the sentences of a file with one column, but before a space.
+        let below_title = records.iter().skip_while(|record| record.len() < 2).count() - 1;
+        let is_tight = records.iter().filter_map(|it| it.get(1)).any(|it| !it.starts_with(' '));
+        let is_regular = is_tight && 5 * rows >= 4 * below_title;
+        let is_table = is_regular || grid(&records).header_row().is_some();
         is_table.then_some((rows, *separator != b',', width))
     };
     let best = SEPARATORS.iter().filter_map(|it| Some((fit(it)?, *it))).max_by_key(|it| it.0);
