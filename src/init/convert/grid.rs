@@ -41,6 +41,12 @@ impl Grid {
 
     /// Titles and the names of groups become headings, from this level down.
     pub(super) fn markdown(&self, level: usize) -> String {
+        // One cell by itself is a note, as on a workbook's cover sheet.
+        if let [row] = &self.rows[..]
+            && let [note] = &row[..]
+        {
+            return note.clone();
+        }
         let (above, table) = self.rows.split_at(self.top);
         let (header, body) = table.split_at(usize::from(self.header_row.is_some()));
         let header = header.first().map_or(&[][..], Vec::as_slice);
