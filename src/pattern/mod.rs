@@ -67,6 +67,8 @@ pub(crate) struct Pattern {
 struct Analysis {
     options: Options,
     spelled: String,
+    /// It stands for its own text and nothing else, so it needs no engine.
+    is_plain: bool,
     backtracks: bool,
     looks_beyond_its_match: bool,
     has_boundary: bool,
@@ -103,6 +105,7 @@ impl Pattern {
         let analysis = Box::new(Analysis {
             options,
             spelled: format!("{spelled}){after}"),
+            is_plain: !(options.ignore_case || options.word) && source == regex::escape(written),
             backtracks: parsed.expr.needs_backtracking(),
             looks_beyond_its_match: options.multiline || parsed.expr.looks_beyond_its_match(),
             has_boundary: parsed.expr.has_boundary(),
@@ -182,6 +185,11 @@ impl Pattern {
         text: &str,
         start: usize,
     ) -> Result<Option<Range<usize>>, String> {
+        if self.analysis.is_plain {
+            let rest = text.as_bytes().get(start..).unwrap_or_default();
+            let found = memchr::memmem::find(rest, self.written.as_bytes());
+            return Ok(found.map(|at| start + at..start + at + self.written.len()));
+        }
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.find_at(text, start).map(|found| found.range())),
             Engine::Backtracking(regex) => match regex.find_from_pos(text, start) {
