@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import builtins
 import gc
 import json
 import os
@@ -13,13 +14,15 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import pytest
 
 PAUSE = 0.05
 # On Linux, this also lists the threads that Python does not know of.
 THREADS = "/proc/self/task"
+# `switches.py` sets this to a method of its `Board`.
+IS_OFF = "__rubric_audit_is_off__"
 
 
 class Forker:
@@ -29,7 +32,7 @@ class Forker:
         self.nodes_of = nodes_of
         self.requests, self.replies = open(os.dup(0), encoding="utf-8"), os.dup(1)  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        self.child = 0
+        self.forks: list[Fork] = []
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
     def reply(self, reply: object) -> None:
@@ -40,51 +43,91 @@ class Forker:
         signal.setitimer(signal.ITIMER_REAL, 0)
         if not has_other_threads() and not has_children():
             own_handler = signal.signal(signal.SIGTERM, lambda *_: self.leave())
+            for item in session.items:
+                vars(item).update(repr_failure=describe_briefly, location=item.location)
+            nodes = [(item, set(self.nodes_of(item))) for item in session.items]
             # Otherwise each fork would copy every page that a collection looks at.
             gc.freeze()
-            nodes = [(item, set(self.nodes_of(item))) for item in session.items]
             self.reply("ready")
+            self.forks = [Fork(nodes, own_handler)]
             for request in map(json.loads, self.requests):
-                items = [item for item, numbers in nodes if numbers & set(request["nodes"])]
-                ended, running = os.pipe()
-                # Python seeds a fork anew, though a test module may have chosen the seed.
-                seed = random.getstate()
-                self.child = os.fork()
-                if self.child == 0:
-                    signal.signal(signal.SIGTERM, own_handler)
-                    random.setstate(seed)
-                    run(items)
-                os.close(running)
-                self.reply(self.wait(ended, request["seconds"]))
+                fork = self.forks[-1]
+                fork.start(request["nodes"])
+                # A fork takes as long to make and to clear away as a quick test takes to run.
+                self.forks.append(Fork(nodes, own_handler))
+                ending = fork.wait(request["seconds"])
+                fork.end()
+                self.reply(ending)
+                if len(self.forks) > 2:
+                    self.forks.pop(0).reap()
         self.leave()
 
-    def wait(self, ended: int, seconds: float) -> object:
-        """`ended` closes with the child, unless a fork of the test's own still holds it."""
-        deadline, pid, status = time.monotonic() + seconds, 0, 0
-        while not pid and time.monotonic() < deadline:
-            if select.select([ended], [], [], PAUSE)[0]:
-                time.sleep(PAUSE / 200)
-            pid, status = os.waitpid(self.child, os.WNOHANG)
-        os.close(ended)
-        self.end_child()
-        if not pid:
-            return "timed-out"
-        if os.WIFSIGNALED(status):
-            return {"signalled": os.WTERMSIG(status)}
-        return {"exited": os.WEXITSTATUS(status)}
-
-    def end_child(self) -> None:
-        """With all that it started, as at the end of an ordinary run."""
-        if self.child:
-            with suppress(OSError):
-                os.killpg(self.child, signal.SIGKILL)
-                os.waitpid(self.child, 0)
-        self.child = 0
-
     def leave(self) -> NoReturn:
-        self.end_child()
+        for fork in self.forks:
+            fork.end()
+            fork.reap()
         atexit._run_exitfuncs()
         os._exit(0)
+
+
+class Fork:
+    """A copy of this process, which waits to be told the tests of one run."""
+
+    def __init__(self, nodes: list[tuple[pytest.Item, set[int]]], on_sigterm: Any) -> None:
+        orders, self.orders = os.pipe()
+        self.news, news = os.pipe()
+        self.has_ended = False
+        # Python seeds a fork anew, though a test module may have chosen the seed.
+        seed = random.getstate()
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                os.close(self.orders)
+                signal.signal(signal.SIGTERM, on_sigterm)
+                random.setstate(seed)
+                with open(orders, "rb") as pipe:
+                    wanted = set(json.load(pipe))
+                pid = os.getpid()
+                run([item for item, numbers in nodes if numbers & wanted])
+                if os.getpid() == pid:
+                    os.write(news, b"done")
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.setpgid(self.pid, self.pid)
+        os.close(orders)
+        os.close(news)
+
+    def start(self, nodes: list[int]) -> None:
+        with open(self.orders, "w", encoding="utf-8") as pipe:
+            json.dump(nodes, pipe)
+
+    def wait(self, seconds: float) -> object:
+        """`news` closes with the fork, unless a fork of the test's own still holds it."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            if select.select([self.news], [], [], PAUSE)[0]:
+                if os.read(self.news, 4):
+                    return {"exited": 0}
+                time.sleep(PAUSE / 200)
+            pid, status = os.waitpid(self.pid, os.WNOHANG)
+            if pid and os.WIFSIGNALED(status):
+                return {"signalled": os.WTERMSIG(status)}
+            if pid:
+                return {"exited": os.WEXITSTATUS(status)}
+        return "timed-out"
+
+    def end(self) -> None:
+        """With all that it started, as at the end of an ordinary run."""
+        if not self.has_ended:
+            self.has_ended = True
+            os.close(self.news)
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+    def reap(self) -> None:
+        with suppress(ChildProcessError):
+            os.waitpid(self.pid, 0)
 
 
 def has_other_threads() -> bool:
@@ -113,16 +156,13 @@ def describe_briefly(error: pytest.ExceptionInfo[BaseException], *_: object) -> 
     return error.exconly()
 
 
-def run(items: list[pytest.Item]) -> NoReturn:
-    code = 1
-    try:
-        os.setpgid(0, 0)
-        # What the imports set up must outlast this fork.
-        atexit._clear()
-        for item, following in zip(items, [*items[1:], None]):
-            vars(item)["repr_failure"] = describe_briefly
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-        atexit._run_exitfuncs()
-        code = 0
-    finally:
-        os._exit(code)
+def run(items: list[pytest.Item]) -> None:
+    # The switches were read when this process was forked, which was before they were set.
+    is_off = getattr(builtins, IS_OFF, None)
+    if is_off:
+        is_off.__self__.look()
+    # What the imports set up must outlast this fork.
+    atexit._clear()
+    for item, following in zip(items, [*items[1:], None]):
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+    atexit._run_exitfuncs()

@@ -197,14 +197,17 @@ class Recorder:
             if self.subtests != {"skipped"}:
                 log("passed", test=test)
         elif kind is not None:
-            frames = [frame for frame in self.frames() if frame.path == self.running.path]
-            place = [str(frames[-1].path), frames[-1].lineno + 1] if frames else None
+            path = str(self.running.path)
+            lines = [at for code, at in self.frames() if os.path.abspath(code.co_filename) == path]
+            place = [path, lines[-1]] if lines else None
             failure = what_failed(self.error) if kind == "failed" else None
             problem = {**describe(kind, report), "place": place, "failure": failure}
             log("problem", test=test, problem=problem)
 
-    def frames(self) -> list[Any]:
-        return list(self.error.traceback) if self.error else []
+    def frames(self) -> list[tuple[CodeType, int]]:
+        """The code and the line at each step of the error's traceback."""
+        steps = traceback.walk_tb(self.error.tb if self.error else None)
+        return [(frame.f_code, line) for frame, line in steps]
 
     def classify(self, item: pytest.Item, report: pytest.TestReport) -> str | None:
         expected_to_fail = hasattr(report, "wasxfail")
@@ -220,13 +223,14 @@ class Recorder:
             return "flaky" if self.was_retried else "passed"
         if self.error and is_over_its_time(self.error):
             return "timed-out"
-        if self.error and is_from_a_fixture(self.error):
+        names = {code.co_name for code, _ in self.frames()}
+        # A fixture that a test asks for by name is set up during the call.
+        if "getfixturevalue" in names:
             return "fixture"
         if "async def functions are not natively supported" in report.longreprtext:
             return "never-ran"
         # unittest reports its set-up and tear-down as part of the call.
         is_unittest = hasattr(getattr(item, "cls", None), "failureException")
-        names = {frame.name for frame in self.frames()}
         if is_unittest and names & UNITTEST_FIXTURES and item.name not in names:
             return "fixture"
         return "failed"
@@ -244,11 +248,6 @@ def passed_unexpectedly(item: pytest.Item, report: pytest.TestReport) -> bool:
 def is_over_its_time(error: pytest.ExceptionInfo[BaseException]) -> bool:
     """That is how pytest-timeout ends a test."""
     return isinstance(error.value, pytest.fail.Exception) and str(error.value).startswith("Timeout")
-
-
-def is_from_a_fixture(error: pytest.ExceptionInfo[BaseException]) -> bool:
-    """A fixture that a test asks for by name is set up during the call."""
-    return any(frame.f_code.co_name == "getfixturevalue" for frame, _ in traceback.walk_tb(error.tb))
 
 
 def what_failed(error: pytest.ExceptionInfo[BaseException] | None) -> str | None:

@@ -1,7 +1,7 @@
 //! A pytest that has collected its tests, and forks for each run.
 //!
 //! A fork starts from the same state every time, so no run can leave anything in memory for the
-//! next. `Forker` in `plugin.py` is the other side.
+//! next. `forker.py` is the other side.
 
 use std::io::{self, PipeWriter, Write};
 use std::path::{Path, PathBuf};
