@@ -158,7 +158,7 @@ items:
   - id: softening-is-noticed
     section: Honesty
     claim: A diff notices an item that was removed, relabelled or repointed.
-    quote: A second person should look at it.
+    quote: It is what a second person should look at.
     probe:
       <<: *test
       node: honesty::diff::which_edits_of_an_item_need_a_second_person

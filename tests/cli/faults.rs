@@ -95,7 +95,7 @@ fn a_full_disk_is_no_report_and_loses_no_file() {
     let project = Project::with(&[("docs/AUDIT.md", "kept")]);
     project.rubric(
         &(0..100)
-            .map(|n| item(&format!("i{n}"), "{type: file, path: docs}", ""))
+            .map(|n| item(&format!("i{n}"), "{type: file, path: rubrics}", ""))
             .collect::<Vec<_>>(),
     );
     has(&project.shell("rubric-audit --gate >/dev/full").exits(2).err, &["No space left"]);

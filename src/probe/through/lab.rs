@@ -94,6 +94,10 @@ impl<'l> Lab<'l> {
         let output = format!("{summary}\n{output}").trim_end().to_owned();
         let why = match self.board.lacking(&output, is_unbuilt) {
             Some(advice) => format!("it does not pass with nothing switched off; {advice}"),
+            None if is_unbuilt => {
+                "it does not build in a scratch copy with the switches in; write a `counterexample` instead"
+                    .to_owned()
+            }
             None => "it does not pass in a scratch copy, even with nothing switched off".to_owned(),
         };
         Setback {
