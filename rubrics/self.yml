@@ -128,7 +128,7 @@ items:
       <<: *test
       node: report::words_from_a_rubric_or_a_file_stay_words_in_markdown
       through: src/render/markdown.rs::escape
-    counterexample: {file: src/render/template.rs, replace: 'markdown::escape(text)', with: 'text.to_owned()'}
+    counterexample: {file: src/render/template.rs, replace: 'markdown::prose(text)', with: 'text.to_owned()'}
 
   - id: whole-or-not-at-all
     section: Reports
