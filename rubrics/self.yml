@@ -43,7 +43,7 @@ items:
     quote: Such a declared gap fails as soon as it stops being true.
     probe:
       <<: *test
-      node: combinators::logic_has_three_values
+      node: report::a_gap_blocks_from_the_moment_that_it_is_closed
       through: Outcome::is_green
     counterexample: {file: src/verdict/outcome.rs, replace: '=> Self::GapClosed,', with: '=> Self::GapOpen,'}
 
@@ -78,7 +78,7 @@ items:
     probe:
       <<: *test
       node: faults::what_cannot_be_read_is_not_absent
-      through: Totals::doubt
+      through: Seen::doubt
     counterexample: {file: src/probe/grep.rs, replace: '!findings.doubts.is_empty()', with: 'false'}
 
   - id: prefilter-loses-nothing

@@ -41,6 +41,15 @@ fn the_report_in_each_format() {
 }
 
 #[test]
+fn a_gap_blocks_from_the_moment_that_it_is_closed() {
+    let project = Project::with(&[SOURCE]);
+    project.rubric(&[item("tracing", &grep("trace_id"), "expect: absent")]);
+    project.run(&["gate"]).exits(0);
+    project.write("src/spans.py", "trace_id = 1\n");
+    has(&project.run(&["gate"]).exits(1).text(), &["tracing: the gap has closed"]);
+}
+
+#[test]
 fn the_headline_and_the_gate() {
     let project = Project::with(&[SOURCE]);
     let (yes, no, lost) = (grep("needle"), grep("other"), "{type: todo}");
