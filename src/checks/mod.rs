@@ -25,6 +25,7 @@ use anyhow::Result;
 
 pub(crate) use differences::Difference;
 pub(crate) use restore::Restoration;
+pub(crate) use scripts::files_of_tasks;
 
 use crate::git::Revision;
 use crate::probe::Probe;

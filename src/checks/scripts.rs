@@ -107,6 +107,16 @@ pub(super) fn named_by(version: &Version, leaf: &Probe) -> BTreeSet<Script> {
     scripts
 }
 
+/// Where the `make` rules and `npm` scripts that these probes run are written, and the scripts
+/// that those run in turn. The paths start at the root.
+pub(crate) fn files_of_tasks(root: &Path, leaves: &[&Probe]) -> Vec<PathBuf> {
+    let version = Version::on_disk(root);
+    let named = leaves.iter().map(|leaf| named_by(&version, leaf));
+    let tasks = named.filter(|scripts| scripts.iter().any(|it| !matches!(it, Script::File(_))));
+    let file = |(Script::File(file) | Script::OfPackage(file, _) | Script::Rule(file, _))| file;
+    tasks.flatten().map(file).collect()
+}
+
 /// The files and folders that a command gives to a test runner, each with any name after it.
 pub(super) fn named_tests(version: &Version, leaf: &Probe) -> Vec<(PathBuf, Option<String>)> {
     let aim = Aim::of(leaf);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::command_line::Words;
+use crate::checks::files_of_tasks;
 use crate::os::read_text;
 use crate::probe::{Probe, test_files};
 use crate::protect::configuration::{is_a_runners_own, setup_files};
@@ -42,6 +43,10 @@ impl<'c> Checks<'c> {
             }
         }
         unclear
+    }
+
+    pub(super) fn add_tasks_of(&mut self, leaves: &[&Probe]) {
+        self.files.extend(files_of_tasks(self.root, leaves).iter().map(|it| self.root.join(it)));
     }
 
     pub(super) fn hold(&self, file: &Path) -> bool {

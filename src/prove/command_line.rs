@@ -13,6 +13,15 @@ const READERS: [&str; 16] = [
     "[", "[[", "cat", "cmp", "diff", "find", "git", "grep", "head", "jq", "ls", "rg", "stat",
     "tail", "test", "wc",
 ];
+/// Programs that read what to do from a file of their own, and the names of that file.
+const TASK_RUNNERS: [(&str, &[&str]); 6] = [
+    ("just", &["justfile", "Justfile", ".justfile"]),
+    ("make", &["GNUmakefile", "makefile", "Makefile"]),
+    ("nox", &["noxfile.py"]),
+    ("rake", &["Rakefile"]),
+    ("task", &["Taskfile.yml", "Taskfile.yaml"]),
+    ("tox", &["tox.ini", "tox.toml"]),
+];
 /// What may stand before the program, besides variables.
 const PREFIXES: [&str; 11] =
     ["!", "{", "do", "elif", "else", "env", "exec", "if", "then", "until", "while"];
@@ -41,6 +50,8 @@ impl Words {
             return;
         }
         self.given.extend(words[1..].iter().map(|word| (*word).to_owned()));
+        let runners = TASK_RUNNERS.iter().filter(|(program, _)| words.contains(program));
+        self.scripts.extend(runners.flat_map(|(_, files)| *files).map(|file| (*file).to_owned()));
         let (mut is_shell, mut wants_script) = (false, false);
         for (at, &word) in words.iter().enumerate() {
             // As in `uv run check.py`, but not `uv run mypy app.py`.
@@ -94,6 +105,7 @@ mod tests {
             ("python -W error check.py", "error check.py", ""),
             ("python -m mypy a.py", "", "mypy a.py"),
             ("uv run check.py", "check.py", "run"),
+            ("uv run nox", "noxfile.py", "run nox"),
             ("uv run mypy a.py", "", "run mypy a.py"),
             ("timeout 5 bash -ec 'node check.js'", "check.js", "5"),
             ("if ! grep -q x a.py; then test -f b.py; fi", "", ""),

@@ -189,6 +189,18 @@ fn before_runs_todays_scripts_but_not_todays_code() {
 }
 
 #[test]
+#[ignore = "needs Node.js: run scripts/test"]
+fn before_takes_a_new_task_for_a_check() {
+    let project = Project::with(&[("package.json", "{}"), ("limit", "1")]).using("node");
+    let before = project.commit();
+    let scripts = r#"{"scripts": {"same": "sh check.sh", "new": "grep -q 2 limit"}}"#;
+    project.write("package.json", scripts).write("check.sh", "test -f limit").write("limit", "2");
+    let task = |name| item(name, &format!("{{type: command, run: npm run {name}}}"), "");
+    project.rubric(&[task("same"), task("new")]);
+    assert_eq!(proofs(&project, 1, &["--before", &before]), ["survived", "proven"]);
+}
+
+#[test]
 #[ignore = "needs pytest: run scripts/test"]
 fn before_runs_todays_tests_with_their_helpers() {
     let project = Project::with(&[("app.py", "LIMIT = 1\n")]).using("python");
