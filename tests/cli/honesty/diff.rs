@@ -87,6 +87,7 @@ reviews: [{id: scope, question: In scope?, paths: [src], by: human, min_score: 2
         ("min_coverage: 50", "min_coverage: 49", "source.min_coverage"),
         ("min_coverage: 50, ", "", "source.min_coverage"),
         ("min_coverage: 50", "units: list-items, min_coverage: 50", "source.units"),
+        ("min_coverage: 50", "depth: 1, min_coverage: 50", "source.units"),
         ("src, tests", "src", "protect"),
         ("list.json", "list.json, done: [active]", "features"),
         ("AAAA", "BBBB", "reviewers"),
