@@ -75,10 +75,7 @@ items:
     section: Observing
     claim: A search that could not read all of its scope does not say "not found".
     quote: needs everything in scope to have been read
-    probe:
-      <<: *test
-      node: faults::what_cannot_be_read_is_not_absent
-      through: Seen::doubt
+    probe: {<<: *test, node: 'faults::what_cannot_be_read_is_not_absent'}
     counterexample: {file: src/probe/grep.rs, replace: '!findings.doubts.is_empty()', with: 'false'}
 
   - id: prefilter-loses-nothing
