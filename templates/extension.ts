@@ -3,11 +3,21 @@
 // It only carries events to `rubric-audit hook run`, and its answers back.
 
 import { spawn } from "node:child_process";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
 const ARGUMENTS: string[] = [];
+const FOLDERS: string[] = [];
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** PATH, and then the project's folders that may hold the program. */
+function searchPath(): string {
+  // On Windows, what npm puts in `.bin` cannot be started without a shell.
+  const past = (folder: string) => folder.replace(/\.bin$/, "rubric-audit-win32-x64");
+  const folders = process.platform === "win32" ? FOLDERS.map(past) : FOLDERS;
+  return [process.env.PATH, ...folders.map((folder) => join(ROOT, folder))].join(delimiter);
+}
 
 /** oh-my-pi has this event in place of `agent_before_settle`. */
 interface OhMyPi {
@@ -30,7 +40,7 @@ function refusal(
     [
       `error: gate: rubric-audit could not run: ${cause}`,
       "why: A check that could not run has not passed.",
-      "how: Tell the user. The program must be on PATH.",
+      "how: Tell the user. The program must be on PATH, in .venv or in node_modules.",
     ].join("\n");
   return new Promise<string | undefined>((resolve, reject) => {
     const payload = JSON.stringify({
@@ -42,6 +52,7 @@ function refusal(
     // `pi.exec` gives no input, and some versions report a crash as exit 0.
     const child = spawn("rubric-audit", ARGUMENTS, {
       cwd: ROOT,
+      env: { ...process.env, PATH: searchPath() },
       stdio: ["pipe", "ignore", "pipe"],
     });
     let reason = "";

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::audit::Subject;
 use crate::base::text::{self, quoted};
 use crate::git::{self, Repository};
-use crate::os::read_text;
+use crate::os::{Canonical, read_text};
 use crate::probe::Settings;
 use crate::project::{self, Project};
 use crate::records::{Archive, Recalled, places};
@@ -120,5 +120,5 @@ fn root_and_rubrics(root: Option<&Path>, rubric: Option<&Path>) -> Result<(PathB
     let folder = project::rubrics_folder(&root).context(
         "there is no rubrics/ or docs/rubrics/ to hold an archive; name the rubric with --rubric",
     )?;
-    Ok((root, folder.canonicalize()?))
+    Ok((root, folder.canonical()?))
 }

@@ -1,5 +1,7 @@
 //! Bytes as text, however they were saved.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -74,6 +76,16 @@ fn guess(mut bytes: &[u8]) -> &'static Encoding {
 /// The text, with no byte order mark and with every line ended by `\n`.
 pub(crate) fn decode(bytes: impl AsRef<[u8]>) -> String {
     Decoded::new(bytes.as_ref()).into_lines()
+}
+
+/// The bytes of a file, less the carriage returns that a checkout may add. Git converts no file
+/// that holds a NUL.
+pub(crate) fn with_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if !bytes.contains(&b'\r') || bytes.contains(&0) {
+        return bytes.into();
+    }
+    let is_kept = |at: &usize| !bytes[*at..].starts_with(b"\r\n");
+    (0..bytes.len()).filter(is_kept).map(|at| bytes[at]).collect()
 }
 
 #[cfg(test)]

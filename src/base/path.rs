@@ -1,12 +1,44 @@
-//! Paths as a rubric writes them: relative to the root, and never out of it.
+//! Paths as a rubric and a report write them.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// A file, a folder or a glob, relative to the root.
+/// A path with `/` between its parts, so that reports and digests are the same on every system.
+pub(crate) trait Slashed {
+    fn slashed(&self) -> Cow<'_, str>;
+    fn slashed_bytes(&self) -> Cow<'_, [u8]>;
+}
+
+impl Slashed for Path {
+    fn slashed(&self) -> Cow<'_, str> {
+        match self.as_os_str().to_string_lossy() {
+            text if MAIN_SEPARATOR == '/' => text,
+            text => text.replace(MAIN_SEPARATOR, "/").into(),
+        }
+    }
+
+    fn slashed_bytes(&self) -> Cow<'_, [u8]> {
+        match MAIN_SEPARATOR {
+            '/' => self.as_os_str().as_encoded_bytes().into(),
+            _ => self.slashed().into_owned().into_bytes().into(),
+        }
+    }
+}
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// A relative path as an address.
+pub(crate) fn uri(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+/// A file, a folder or a glob, relative to the root and never out of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub(crate) struct RootPath(String);

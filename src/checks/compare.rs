@@ -10,6 +10,7 @@ use super::read::Dialect;
 use super::resolve::{Meaning, Target};
 use super::tokens::{Token, is_among};
 use super::version::Version;
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 
 /// Helpers that call helpers to a greater depth are not followed, and count as changed.
@@ -148,7 +149,7 @@ impl<'v> Matcher<'v> {
             (Mismatch::Body, name) if name != new.path.first() => Mismatch::Body,
             (Mismatch::Body, name) => {
                 let name = name.map(|name| format!("{} in ", quoted(name))).unwrap_or_default();
-                Mismatch::Used(format!("{name}{}, which changed", old.file.display()))
+                Mismatch::Used(format!("{name}{}, which changed", old.file.slashed()))
             }
             (deeper, _) => deeper,
         })

@@ -9,6 +9,7 @@ use super::module::Code;
 use super::restore::{Kind, Restoration};
 use super::tokens::Token;
 use super::{Checks, scripts, select};
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::probe::Probe;
 
@@ -129,7 +130,7 @@ impl Checks {
             }
             let Err(mismatch) = found else { continue };
             let name =
-                format!("the test {} in {}", quoted(&test.title()), test.module.path.display());
+                format!("the test {} in {}", quoted(&test.title()), test.module.path.slashed());
             let summary = match mismatch {
                 _ if namesakes.is_empty() => format!("{name} is gone, or was renamed and changed"),
                 Mismatch::Body => format!("{name} changed"),
@@ -164,7 +165,7 @@ impl Checks {
                 }
             }
         }
-        let file = gained.first().or(lost.first())?.module.path.display();
+        let file = gained.first().or(lost.first())?.module.path.slashed();
         let what = if lost.is_empty() { "was added" } else { "changed" };
         let summary = format!("setup that runs before its tests {what} in {file}{cause}");
         Some(Difference {
@@ -222,6 +223,6 @@ impl Restoration {
     fn difference(&self) -> Difference {
         let what = if self.bytes.is_some() { "changed" } else { "was added" };
         let [before, after] = self.essences.clone();
-        Difference { summary: format!("{} {what}", self.file.display()), before, after }
+        Difference { summary: format!("{} {what}", self.file.slashed()), before, after }
     }
 }

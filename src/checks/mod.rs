@@ -27,6 +27,7 @@ pub(crate) use differences::Difference;
 pub(crate) use restore::Restoration;
 pub(crate) use scripts::files_of_tasks;
 
+use crate::base::path::Slashed;
 use crate::git::Revision;
 use crate::probe::Probe;
 use material::folder_of;
@@ -136,7 +137,7 @@ impl Checks {
         let difference = |file: &PathBuf| {
             let [before, after] = [&self.base, &self.today].map(|it| it.dependencies_in(file));
             (before != after).then(|| Difference {
-                summary: file.display().to_string(),
+                summary: file.slashed().into_owned(),
                 before,
                 after,
             })
@@ -160,7 +161,7 @@ impl Checks {
                 None => "deleted",
             };
             let after = new.map(|new| content::essence(file, &new)).unwrap_or_default();
-            let summary = format!("the protected {} was {what}", file.display());
+            let summary = format!("the protected {} was {what}", file.slashed());
             Some(Difference { summary, before: content::essence(file, &old), after })
         };
         self.base.files.iter().filter(|file| is_chosen(file)).filter_map(difference).collect()

@@ -9,6 +9,7 @@ use super::module::{Code, EVERY_NAME, Import, Module, Role, Unit, WHOLE_FILE};
 use super::read::Dialect;
 use super::tokens::{Token, is_among};
 use super::version::Version;
+use crate::base::path::Slashed;
 
 /// A test may import their names, or take them for granted.
 const GIVE_GLOBALS: &str = "vitest @jest/globals";
@@ -193,7 +194,7 @@ impl Search<'_> {
     fn spell(&self, from: &Module, imported: &str, path: &[String]) -> Vec<String> {
         let module: Vec<String> =
             match (from.dialect, self.version.locate(&from.path, imported).pop()) {
-                (Dialect::JavaScript, Some(file)) => vec![file.display().to_string()],
+                (Dialect::JavaScript, Some(file)) => vec![file.slashed().into_owned()],
                 (Dialect::JavaScript, None) if is_among(imported, GIVE_GLOBALS) => Vec::new(),
                 (Dialect::JavaScript | Dialect::Go, _) => {
                     vec![imported.trim_start_matches("node:").into()]

@@ -10,7 +10,7 @@ use super::material::{self, file_name};
 use super::read::Dialect;
 use super::tokens::is_among;
 use super::version::Version;
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::quoted;
 use crate::probe::{Aim, CommandLine, Probe};
 
@@ -34,9 +34,9 @@ pub(super) enum Script {
 impl Script {
     pub(super) fn name(&self) -> String {
         match self {
-            Self::File(file) => file.display().to_string(),
+            Self::File(file) => file.slashed().into_owned(),
             Self::OfPackage(file, name) | Self::Rule(file, name) => {
-                format!("{} in {}", quoted(name), file.display())
+                format!("{} in {}", quoted(name), file.slashed())
             }
         }
     }
@@ -159,9 +159,8 @@ impl Step {
         let file = |word: &&str| path_of(word, aim).filter(|path| version.has(path));
 
         let run = if is_interpreter { arguments.first() } else { Some(program) };
-        let is_check = |file: &PathBuf| {
-            !self.is_read || CHECKS.iter().any(|it| file.to_string_lossy().contains(it))
-        };
+        let is_check =
+            |file: &PathBuf| !self.is_read || CHECKS.iter().any(|it| file.slashed().contains(it));
         let run = run.and_then(file).filter(is_check).filter(|_| !self.runs_tests());
         // Such as the file of expected output that `diff` is given.
         let is_fixture =

@@ -11,6 +11,7 @@ use anyhow::{Error, Result, anyhow};
 use super::module::Module;
 use super::{material, read, select, setup};
 use crate::base::encoding::decode;
+use crate::base::path::Slashed;
 use crate::git::{FileKind, Revision};
 use crate::os::read_bytes;
 use crate::probe::Probe;
@@ -162,7 +163,7 @@ impl Version {
     }
 
     fn fail(&self, file: &Path, why: &str) {
-        self.fault.borrow_mut().get_or_insert(anyhow!("cannot read {}: {why}", file.display()));
+        self.fault.borrow_mut().get_or_insert(anyhow!("cannot read {}: {why}", file.slashed()));
     }
 
     pub(super) fn require_no_fault(&self) -> Result<()> {

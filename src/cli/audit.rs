@@ -9,6 +9,7 @@ use clap::Args;
 
 use super::{Exit, Place, console};
 use crate::audit::{Report, Subject};
+use crate::base::path::Slashed;
 use crate::base::text::one_line;
 use crate::os::atomic;
 use crate::project::Project;
@@ -97,7 +98,7 @@ impl Options {
         let files = self.out.iter().map(|file| Ok((file.as_path(), output.content(report, file)?)));
         atomic::replace_all(&files.collect::<Result<Vec<_>>>()?)?;
         for file in &self.out {
-            console::remark(&format!("wrote {}", one_line(&file.to_string_lossy())));
+            console::remark(&format!("wrote {}", one_line(&file.slashed())));
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, Subcommand};
 
 use crate::audit::Subject;
-use crate::os::{interrupt, process::strays};
+use crate::os::{interrupt, process::strays, with_deep_stack};
 use crate::project::Project;
 use exit::{Exit, ExitPolicy};
 use output::Output;
@@ -119,7 +119,8 @@ impl Place {
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
     let policy = ExitPolicy::of(std::env::args_os().skip(1));
-    ExitCode::from(strays::none_after(|| policy.conclude(|| run(policy))) as u8)
+    let work = || with_deep_stack(|| run(policy)).context("cannot start a thread")?;
+    ExitCode::from(strays::none_after(|| policy.conclude(work)) as u8)
 }
 
 fn run(policy: ExitPolicy) -> Result<Exit> {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::{Baseline, Diff, softening};
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::os::atomic;
 use crate::records::approval::{Approval, Softening};
@@ -105,7 +106,7 @@ impl Baseline<'_> {
         }
         let approval = Approval::sign(project, key, &self.commit, note, open.clone())?;
         let signer = approval.signer(project, self.reviewers())?.with_context(|| {
-            let (key, base) = (key.display(), quoted(self.since.name()));
+            let (key, base) = (key.slashed(), quoted(self.since.name()));
             format!("{key} is not the key of a `kind: human` reviewer in the rubric of {base}; nothing was written")
         })?;
         let file = approval.file(project)?;

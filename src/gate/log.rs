@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, Reason};
+use crate::base::path::Slashed;
 use crate::git::{self};
 
 const VERSION: u64 = 1;
@@ -39,7 +40,7 @@ impl Log {
         let Some((top, folder)) = git::checkout_top(root).zip(git::state_folder(root)?) else {
             return Ok(None);
         };
-        Ok(Some(Self { folder, root: root.strip_prefix(top)?.to_string_lossy().into_owned() }))
+        Ok(Some(Self { folder, root: root.strip_prefix(top)?.slashed().into_owned() }))
     }
 
     fn file(&self) -> PathBuf {
@@ -68,14 +69,14 @@ impl Log {
             let start = if last == *b"\n" { "" } else { "\n" };
             file.write_all(format!("{start}{}\n", serde_json::to_string(&entry)?).as_bytes())
         };
-        write().with_context(|| format!("cannot write {}", self.file().display()))
+        write().with_context(|| format!("cannot write {}", self.file().slashed()))
     }
 
     /// This root's entries, and how many lines are torn or of another version.
     pub(super) fn read(&self) -> Result<(Vec<Entry>, usize)> {
         let bytes = match fs::read(self.file()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.with_context(|| format!("cannot read {}", self.file().display()))?,
+            read => read.with_context(|| format!("cannot read {}", self.file().slashed()))?,
         };
         let (mut entries, mut unread) = (Vec::new(), 0);
         for line in String::from_utf8_lossy(&bytes).lines() {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 
 use crate::audit::Subject;
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::git;
 use crate::os::is_executable;
@@ -26,7 +27,7 @@ pub(super) struct Snapshot {
 struct Fingerprint {
     link: Option<PathBuf>,
     /// The digest of the regular file that the path leads to, and whether it is executable.
-    content: Option<(Vec<u8>, bool)>,
+    content: Option<(Vec<u8>, Option<bool>)>,
 }
 
 impl Snapshot {
@@ -61,7 +62,7 @@ impl Snapshot {
         let mut files = BTreeMap::new();
         for path in paths {
             let print = Fingerprint::of(&path);
-            let print = print.with_context(|| format!("cannot read {}", path.display()))?;
+            let print = print.with_context(|| format!("cannot read {}", path.slashed()))?;
             files.extend(print.map(|print| (path, print)));
         }
         Ok(Self { root: root.clone(), files })
@@ -71,7 +72,7 @@ impl Snapshot {
         let paths: BTreeSet<&PathBuf> = self.files.keys().chain(after.files.keys()).collect();
         let changed = paths.into_iter().filter(|it| self.files.get(*it) != after.files.get(*it));
         let object = |path: &PathBuf| {
-            let shown = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
+            let shown = path.strip_prefix(&self.root).unwrap_or(path).slashed();
             let summary = format!("{} changed while the probes ran", quoted(&shown));
             let why = "The command may act only on the files that were measured.";
             let how = "Build before the gate, and have git ignore what the probes leave behind.";

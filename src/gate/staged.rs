@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::git::Revision;
 use crate::probe::Probe;
@@ -30,8 +31,7 @@ impl Staged {
     pub(crate) fn difference(&self) -> Option<String> {
         let top = &self.index.top;
         let comparison = Comparison { revision: &self.index, watched: None, disk: top };
-        let shown =
-            |file: &PathBuf| quoted(&file.strip_prefix(top).unwrap_or(file).to_string_lossy());
+        let shown = |file: &PathBuf| quoted(&file.strip_prefix(top).unwrap_or(file).slashed());
         match comparison.changes() {
             Ok(changes) => changes.keys().next().map(shown),
             Err(error) => Some(format!("{error:#}")),

@@ -2,6 +2,7 @@
 
 mod index;
 mod lfs;
+mod line_ends;
 mod revision;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub(crate) use index::{Unusual, index_file, unusual_entries};
 pub(crate) use lfs::{LFS_POINTER, is_lfs_pointer};
+pub(crate) use line_ends::line_ends_matter;
 pub(crate) use revision::Revision;
 
 use crate::base::text::quoted;

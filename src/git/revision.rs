@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Blobs, FileKind, Repository, StoredFile};
-use crate::os::{links::follow, path_of};
+use crate::base::path::Slashed;
+use crate::os::{Canonical, links::follow, path_of};
 
 /// Every path here is absolute: it is where the file would be in the user's checkout.
 pub(crate) struct Revision {
@@ -37,8 +38,8 @@ impl Revision {
         list: impl FnOnce(&Repository) -> Result<(String, BTreeMap<PathBuf, StoredFile>)>,
     ) -> Result<Self> {
         let folder = folder
-            .canonicalize()
-            .with_context(|| format!("cannot open the root {}", folder.display()))?;
+            .canonical()
+            .with_context(|| format!("cannot open the root {}", folder.slashed()))?;
         let top = super::checkout_top(&folder).context("the root is not in a git checkout")?;
         let repository = Repository::open(top)?;
         let (name, files) = list(&repository)?;

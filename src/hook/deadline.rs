@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-/// As much as the main thread has.
-const STACK_BYTES: usize = 8 << 20;
+use crate::os::STACK_BYTES;
 
 #[derive(Clone, Copy)]
 pub(super) struct Deadline {

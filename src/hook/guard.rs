@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Hook;
-use crate::base::{path::RootPath, text::quoted};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::text::quoted;
 use crate::diff::merge_base;
 use crate::gate::{Inputs, Reason};
 use crate::git::{Repository, Revision};
 use crate::os::links::{follow, real};
+use crate::os::path_in_shell;
 use crate::protect::Protected;
 use crate::search::{Scope, Tree};
 
@@ -73,7 +75,7 @@ impl Hook<'_> {
                 } else {
                     continue;
                 };
-                let shown = place.strip_prefix(&project.root).unwrap_or(&place).to_string_lossy();
+                let shown = place.strip_prefix(&project.root).unwrap_or(&place).slashed();
                 let error = format!("{} {what}, so the write was refused", quoted(&shown));
                 let how = "Change the code instead. If the check itself is wrong, stop and tell its owner.";
                 return Ok(Some(Reason::new(&shown, &error, Protected::WHY, how)));
@@ -89,7 +91,7 @@ impl Hook<'_> {
         let paths = places.iter().flat_map(|place| readings(place, self.cwd)).flatten();
         let scope = Scope::new(paths.filter_map(in_root).collect());
         let survey = scope.survey(&Tree::new(root, Vec::new()));
-        let files = survey.files.iter().map(|it| root.join(&it.0).to_string_lossy().into_owned());
+        let files = survey.files.iter().map(|it| root.join(&it.0).slashed().into_owned());
         places.iter().cloned().chain(files).collect()
     }
 }
@@ -111,7 +113,7 @@ pub(super) fn readings(written: &str, cwd: &Path) -> Result<Vec<PathBuf>> {
     let tidy = written.replace(|it: char| it.is_whitespace(), " ").replace('\\', "/");
     let tidy = tidy.trim().trim_start_matches('@').trim_start_matches("file://");
     let mut places = Vec::new();
-    for path in [cwd.join(written), cwd.join(at_home(tidy))] {
+    for path in [cwd.join(written), cwd.join(at_home(tidy)), cwd.join(path_in_shell(tidy))] {
         let plain = follow(&path, &mut |_| None)?;
         places.extend([real(&path)?, real(&plain)?, plain]);
     }
@@ -137,7 +139,8 @@ fn own_places(root: &Path) -> Vec<PathBuf> {
     let hooks = super::install::hooks_folder(root).ok();
     let hooks = hooks.iter().flat_map(|folder| super::install::GIT_HOOKS.map(|it| folder.join(it)));
     let places = SETTINGS.iter().map(|setting| root.join(setting)).chain(hooks);
-    let places = places.chain(super::install::managers_files(root));
+    let places =
+        places.chain(super::install::managers_files(root)).chain(super::install::candidates(root));
     places.chain(env::current_exe()).flat_map(|place| real(&place)).collect()
 }
 

@@ -20,9 +20,11 @@ use clap::ValueEnum;
 
 pub(crate) use install::{install, uninstall};
 
+use crate::base::path::Slashed;
 use crate::diff::merge_base;
 use crate::gate::{Decision, Inputs, Reason, Request, Staged};
 use crate::git::{self, Revision};
+use crate::os::Canonical;
 use crate::probe::Settings;
 use deadline::Deadline;
 use payload::{Event, Moment, Tool};
@@ -98,7 +100,7 @@ pub(crate) fn run(harness: Harness, request: Request) -> Permission {
 /// mending it. Its writes are then judged by the base's rubric. The gate still refuses.
 fn inputs(request: &Request) -> Result<Inputs> {
     request.inputs().or_else(|error| {
-        let folder = request.root.as_deref().unwrap_or(Path::new(".")).canonicalize()?;
+        let folder = request.root.as_deref().unwrap_or(Path::new(".")).canonical()?;
         let base = request.base.as_ref().and_then(|base| merge_base(&folder, base).ok());
         let at_base = |base| Request { trusted: Some(base), ..request.clone() }.inputs().ok();
         base.and_then(at_base).ok_or(error)
@@ -108,12 +110,12 @@ fn inputs(request: &Request) -> Result<Inputs> {
 /// The project, and its twin if the agent has moved to another worktree of the same repository.
 fn workplaces(mut request: Request, cwd: &Path) -> Result<Vec<Request>> {
     if request.root.is_none() && inputs(&request).is_err() {
-        env::set_current_dir(cwd).with_context(|| format!("cannot open {}", cwd.display()))?;
+        env::set_current_dir(cwd).with_context(|| format!("cannot open {}", cwd.slashed()))?;
     }
     let project = inputs(&request)?.project;
-    let repository = |top: &Path| git::state_folder(top).ok()??.parent()?.canonicalize().ok();
+    let repository = |top: &Path| git::state_folder(top).ok()??.parent()?.canonical().ok();
     let twin = || {
-        let cwd = cwd.canonicalize().ok()?;
+        let cwd = cwd.canonical().ok()?;
         let (ours, theirs) = (git::checkout_top(&project.root)?, git::checkout_top(&cwd)?);
         let moved = |path: &PathBuf| {
             Some(path.strip_prefix(ours).map_or_else(|_| path.clone(), |it| theirs.join(it)))

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::convert::{Format, convert};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::{digest, one_line};
-use crate::os::{read_bytes, read_text};
+use crate::os::{Canonical, read_bytes, read_text};
 use crate::source::{is_markdown_or_text, list, read_source};
 
 /// Beside the rubric, for documents that are converted or lie outside the root.
@@ -52,7 +52,7 @@ impl Documents {
             let (folder, path) = locate(given, root)?;
             let wanted = |file: &Path| is_markdown_or_text(file) || Format::by_name(file).is_some();
             let files = list(&folder, &path, wanted)
-                .map_err(|why| anyhow!("cannot read {}: {why}", given.display()))?;
+                .map_err(|why| anyhow!("cannot read {}: {why}", given.slashed()))?;
             let mut names = Vec::new();
             for file in files.iter().map(|file| folder.join(file)) {
                 // Below a folder or a glob, files keep their subfolders, so that names do not clash.
@@ -61,7 +61,7 @@ impl Documents {
                 let below = if below == "" { path.as_path() } else { below };
                 let shown = file.strip_prefix(root).unwrap_or(&file);
                 let document = Document::read(&file, &copies.join(below), root)
-                    .with_context(|| format!("cannot read {}", shown.display()))?;
+                    .with_context(|| format!("cannot read {}", shown.slashed()))?;
                 names.extend(documents.add(document)?);
             }
             // A folder or a glob is kept as such, so that a file added later is counted.
@@ -105,7 +105,7 @@ impl Document {
             }
         } else {
             let text = read_source(file).map_err(|why| anyhow!(why))?;
-            match file.canonicalize()?.starts_with(root) && file.starts_with(root) {
+            match file.canonical()?.starts_with(root) && file.starts_with(root) {
                 true => (file.to_owned(), text, Origin::InPlace),
                 false => (copy.to_owned(), text, Origin::Copied),
             }
@@ -137,17 +137,17 @@ fn locate(given: &Path, root: &Path) -> Result<(PathBuf, RootPath)> {
             false => whole.ancestors().skip(1).find(|folder| folder.is_dir())?,
         };
         let below = whole.strip_prefix(folder).ok()?;
-        let (folder, below) = (folder.canonicalize().ok()?, RootPath::new(below.to_str()?)?);
+        let (folder, below) = (folder.canonical().ok()?, RootPath::new(below.to_str()?)?);
         let exists = whole.exists() || is_glob(below.as_path());
         exists.then_some((folder, below))
     };
     ensure!(
-        !given.to_string_lossy().contains("://"),
+        !given.slashed().contains("://"),
         "cannot read {}: download it first, and name the file",
-        given.display()
+        given.slashed()
     );
     let found = split(std::path::absolute(given)?).or_else(|| split(root.join(given)));
-    found.with_context(|| format!("cannot read {}: there is no such file", given.display()))
+    found.with_context(|| format!("cannot read {}: there is no such file", given.slashed()))
 }
 
 /// The path as a rubric writes it, if a rubric would read it back the same.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
+use crate::base::path::Slashed;
 use crate::base::text::one_line;
 use crate::os::{atomic, links};
 use crate::project::{self, SCHEMA_FILE};
@@ -77,7 +78,7 @@ pub(crate) fn write(
     }
     let rubric = format!("# yaml-language-server: $schema={SCHEMA_FILE}\n{text}");
     atomic::create(&file, rubric.as_bytes())?;
-    let name = file.strip_prefix(&root).unwrap_or(&file).to_string_lossy();
+    let name = file.strip_prefix(&root).unwrap_or(&file).slashed();
     Ok(Written { rubric: one_line(&name).into_owned(), content })
 }
 
@@ -109,7 +110,7 @@ fn new_rubric(root: &Path, named: Option<&Path>) -> Result<PathBuf> {
         None => project::rubrics_in(root)?.into_iter().next(),
     };
     if let Some(existing) = existing {
-        let name = existing.strip_prefix(root).unwrap_or(&existing).display();
+        let name = existing.strip_prefix(root).unwrap_or(&existing).slashed();
         bail!("{name} already exists; to start another rubric, name a new file with --rubric");
     }
     Ok(project::rubrics_folder(root).unwrap_or_else(|| root.join("rubrics")).join("rubric.yml"))

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+use crate::base::path::Slashed;
+use crate::os::Canonical;
 use crate::os::interrupt::uninterrupted;
 
 /// Writes every file or, if one of them cannot be prepared, none.
@@ -40,7 +42,7 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a draft beside the file that `path` leads to, with that file's permissions.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let target = path.canonical().or_else(|_| std::path::absolute(path))?;
     if target.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
@@ -56,5 +58,5 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+    format!("cannot write {}", path.slashed())
 }

@@ -23,9 +23,13 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     let file = system::open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+        return Err(not_regular());
     }
     Ok((file, metadata.len()))
+}
+
+pub(super) fn not_regular() -> io::Error {
+    io::Error::other("it is not a regular file")
 }
 
 /// Adds the rest of the file to the `bytes` that were read so far.

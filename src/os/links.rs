@@ -3,10 +3,23 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use crate::base::path::Slashed;
+
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// The place that an absolute path leads to. Unlike `canonicalize`, it need not exist.
+pub(crate) trait Canonical {
+    /// As `canonicalize`, without the `\\?\` that few programs on Windows understand.
+    fn canonical(&self) -> io::Result<PathBuf>;
+}
+
+impl Canonical for Path {
+    fn canonical(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
+/// The place that an absolute path leads to. Unlike [`Canonical::canonical`], it need not exist.
 pub(crate) fn follow(
     path: &Path,
     read_link: &mut dyn FnMut(&Path) -> Option<PathBuf>,
@@ -26,11 +39,15 @@ pub(crate) fn follow(
         place.pop();
         path = place.join(target).join(parts);
     }
-    Err(io::Error::other(format!("{} is a loop of links", path.display())))
+    Err(io::Error::other(format!("{} is a loop of links", path.slashed())))
 }
 
-/// Where a path leads on disk and, if it exists, in the letter case that it has there.
+/// Where a path leads on disk and, as far as it exists, in the letter case that it has there.
 pub(crate) fn real(path: &Path) -> io::Result<PathBuf> {
     let place = follow(&std::path::absolute(path)?, &mut |place| place.read_link().ok())?;
-    Ok(place.canonicalize().unwrap_or(place))
+    let from = |above: &Path| {
+        let rest = place.strip_prefix(above).ok()?.components();
+        Some(above.canonical().ok()?.components().chain(rest).collect())
+    };
+    Ok(place.ancestors().find_map(from).unwrap_or(place.clone()))
 }

@@ -10,15 +10,22 @@ mod temp;
 #[cfg(unix)]
 mod unix;
 mod watch;
-
-#[cfg(not(unix))]
-compile_error!("rubric-audit needs Unix process groups; on Windows, use WSL");
+#[cfg(windows)]
+mod windows;
 
 pub(crate) use files::{open, read_bytes, read_rest, read_text};
+pub(crate) use links::Canonical;
 pub(crate) use system::{
-    Stamp, is_executable, is_same_file, limit_own_memory, make_executable, path_of, symlink, touch,
+    CAN_FORK, LINKS_MAY_BE_FILES, LONGEST_ARGUMENT, PATH_SEPARATOR, PYTHON, PYTHON_IN_CONDA,
+    PYTHON_IN_VENV, SHELL_READS_CRLF, Stamp, is_executable, is_same_file, limit_own_memory, link,
+    make_executable, path_in_shell, path_of, program_at, spellings, touch, with_deep_stack,
 };
 pub(crate) use temp::{TempFolder, remove_all};
 #[cfg(unix)]
 use unix as system;
 pub(crate) use watch::Watch;
+#[cfg(windows)]
+use windows as system;
+
+/// As much as the main thread has on Linux: the regex engines and the parsers recurse.
+pub(crate) const STACK_BYTES: usize = 8 << 20;

@@ -7,6 +7,7 @@ use std::sync::Once;
 
 use super::interrupt::litter;
 use super::system;
+use crate::os::Canonical;
 
 const PREFIX: &str = "rubric-audit-";
 /// The file that is locked for as long as its folder is in use. It holds the folder's name, so
@@ -19,7 +20,7 @@ const CONTENT: &str = "work";
 pub(crate) struct TempFolder {
     outer: PathBuf,
     content: PathBuf,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl TempFolder {
@@ -34,7 +35,7 @@ impl TempFolder {
         let mut litter = litter();
         // The library's own error would put an absolute path in a report.
         let made = tempfile::TempDir::with_prefix(PREFIX).map_err(|it| it.kind())?;
-        let outer = made.path().canonicalize()?;
+        let outer = made.path().canonical()?;
         let mut lock = File::create_new(outer.join(LOCK))?;
         // Where files cannot be locked it stays empty, and no other run removes the folder.
         if lock.lock().is_ok() {
@@ -44,7 +45,7 @@ impl TempFolder {
         fs::create_dir(&content)?;
         litter.folders.push(outer.clone());
         drop(made.keep());
-        Ok(Self { outer, content, _lock: lock })
+        Ok(Self { outer, content, lock: Some(lock) })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -55,6 +56,8 @@ impl TempFolder {
 impl Drop for TempFolder {
     fn drop(&mut self) {
         let mut litter = litter();
+        // Windows may keep a folder while a file in it is open.
+        self.lock = None;
         discard(&self.outer);
         litter.folders.retain(|folder| *folder != self.outer);
     }
@@ -73,20 +76,20 @@ fn remove_abandoned(temp: &Path) {
     for entry in fs::read_dir(temp).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.metadata().is_ok_and(|it| it.is_dir() && system::is_this_users(&it))
-            && let Some(_lock) = take_over(&entry.path())
+            && is_abandoned(&entry.path())
         {
             discard(&entry.path());
         }
     }
 }
 
-/// The lock of a folder that is ours, if no run holds it.
-fn take_over(outer: &Path) -> Option<File> {
-    let (lock, _) = super::open(&outer.join(LOCK)).ok()?;
-    lock.try_lock_shared().ok()?;
+/// Whether a folder is ours, and no run holds its lock.
+fn is_abandoned(outer: &Path) -> bool {
+    let Ok((lock, _)) = super::open(&outer.join(LOCK)) else { return false };
     let mut written = Vec::new();
-    (&lock).take(256).read_to_end(&mut written).ok()?;
-    (written == name(outer)).then_some(lock)
+    lock.try_lock_shared().is_ok()
+        && lock.take(256).read_to_end(&mut written).is_ok()
+        && written == name(outer)
 }
 
 fn name(folder: &Path) -> &[u8] {
@@ -100,19 +103,18 @@ pub(crate) fn remove_all(path: &Path) -> io::Result<()> {
             open_up(path);
             fs::remove_dir_all(path)
         }),
-        Ok(_) => fs::remove_file(path),
+        Ok(_) => system::remove_file(path),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error),
     }
 }
 
-/// Lets the owner list and change a folder, and all the folders in it.
+/// Lets the owner list and remove all that is in a folder.
 fn open_up(top: &Path) {
-    let mut folders = vec![top.to_owned()];
-    while let Some(folder) = folders.pop() {
-        let _ = system::make_private(&folder);
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let below = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        folders.extend(below.map(|entry| entry.path()));
+    let mut paths = vec![top.to_owned()];
+    while let Some(path) = paths.pop() {
+        let _ = system::allow_removal(&path);
+        let entries = fs::read_dir(path).into_iter().flatten().flatten();
+        paths.extend(entries.map(|entry| entry.path()).filter(|below| !below.is_symlink()));
     }
 }

@@ -34,6 +34,10 @@ mod system {
         }
 
         fn over<'f>(folders: impl Iterator<Item = &'f PathBuf>, what: WatchFlags) -> Option<Self> {
+            // With this, Linux can test what other systems do.
+            if std::env::var_os("RUBRIC_AUDIT_NO_WATCH").is_some() {
+                return None;
+            }
             let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
             let watched = folders.filter_map(|folder| {
                 match inotify::add_watch(&events, folder, what) {

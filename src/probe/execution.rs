@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Context;
-use crate::base::{path::RootPath, text::quoted, timeout::Timeout};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::{text::quoted, timeout::Timeout};
 use crate::os::process;
 use crate::yaml::{Checked, Faults, FromYaml, Keys, Node};
 
@@ -110,7 +111,7 @@ impl Execution {
     /// A path as it is typed in the folder to run in.
     pub(super) fn near(&self, path: &Path, cx: &Context<'_>) -> String {
         let folder = self.folder(cx).unwrap_or_default();
-        path.strip_prefix(folder).unwrap_or(path).display().to_string()
+        path.strip_prefix(folder).unwrap_or(path).slashed().into_owned()
     }
 
     /// A line for a shell that stands in the root.

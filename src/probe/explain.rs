@@ -2,6 +2,7 @@
 
 use super::through;
 use super::{Cause, Context, Method, Observation, Observed, Probe, Question, Settings, observe};
+use crate::base::path::Slashed;
 use crate::search::{Reach, Scope, SourceFile, Tree};
 
 const MOST_LINES: usize = 20;
@@ -88,7 +89,7 @@ pub(super) fn visit_scope(
             Ok(file) => match file.passed_over(reach) {
                 Some(why) => survey.passed_over.push((path, why)),
                 None => {
-                    searched.count(|| path.display().to_string());
+                    searched.count(|| path.slashed().into_owned());
                     visit(&file, reach);
                 }
             },
@@ -97,7 +98,7 @@ pub(super) fn visit_scope(
     survey.passed_over.sort();
     survey.passed_over.dedup();
     let passed_over =
-        survey.passed_over.iter().map(|(path, why)| format!("{} ({why})", path.display()));
+        survey.passed_over.iter().map(|(path, why)| format!("{} ({why})", path.slashed()));
     vec![
         searched,
         Note::counted("passed over", passed_over),

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Cause, Context, Direct, Kind, Method, Nesting, Note, Observation};
-use crate::base::{path::RootPath, text::quoted};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::text::quoted;
 use crate::search::{Entry, Reach, SourceFile, Target, Tree, Walk};
 use crate::yaml::{Checked, Keys};
 
@@ -34,7 +35,7 @@ impl Kind for File {
     fn notes(&self, cx: &Context<'_>) -> Vec<Note> {
         match self.matches(&cx.tree, usize::MAX) {
             Ok(paths) => {
-                vec![Note::counted("matches", paths.iter().map(|path| path.display().to_string()))]
+                vec![Note::counted("matches", paths.iter().map(|path| path.slashed().into_owned()))]
             }
             Err(_) => Vec::new(),
         }
@@ -44,9 +45,7 @@ impl Kind for File {
 impl Direct for File {
     fn observe(&self, cx: &Context<'_>) -> Observation {
         match self.matches(&cx.tree, 1).as_deref() {
-            Ok([first, ..]) => {
-                Observation::found(format!("{} exists", quoted(&first.to_string_lossy())))
-            }
+            Ok([first, ..]) => Observation::found(format!("{} exists", quoted(&first.slashed()))),
             Ok([]) => {
                 Observation::not_found(format!("{} does not exist", quoted(self.path.as_str())))
             }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::explain::visit_scope;
 use super::{Cause, Context, Details, Kind, Method, Nesting, Note, Observation, Searching};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Region, Scope, Search, Sighting, SourceFile, matches};
@@ -152,7 +152,7 @@ impl Searching for Grep {
                 Observation::unknown(Cause::Unreadable, findings.doubts.join("; "))
             }
             (_, Some(lacking)) => {
-                let lacking = lacking.display().to_string();
+                let lacking = lacking.slashed().into_owned();
                 no_match(&quoted(&lacking), findings.near.filter(|(near, _)| near.path == lacking))
             }
             (Some(first), None) => {

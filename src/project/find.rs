@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::base::path::Slashed;
 use crate::git;
+use crate::os::Canonical;
 
 pub(crate) const RUBRIC_FOLDERS: [&str; 2] = ["rubrics", "docs/rubrics"];
 
 pub(crate) fn find_root(named: Option<&Path>, rubric: Option<&Path>) -> Result<PathBuf> {
     let start = named.unwrap_or(Path::new("."));
-    let start = start
-        .canonicalize()
-        .with_context(|| format!("cannot open the root {}", start.display()))?;
+    let start =
+        start.canonical().with_context(|| format!("cannot open the root {}", start.slashed()))?;
     if !start.is_dir() {
-        bail!("the root {} is not a folder", start.display());
+        bail!("the root {} is not a folder", start.slashed());
     }
     if named.is_some() {
         return Ok(start);
@@ -26,7 +27,7 @@ pub(crate) fn find_root(named: Option<&Path>, rubric: Option<&Path>) -> Result<P
     // With no checkout to bound it, the search could end at someone else's rubrics.
     let is_ours = |folder: &Path| match rubric {
         _ if top.is_some() || folder == start => true,
-        Some(rubric) => rubric.canonicalize().is_ok_and(|rubric| rubric.starts_with(folder)),
+        Some(rubric) => rubric.canonical().is_ok_and(|rubric| rubric.starts_with(folder)),
         None => rubrics_in(folder).is_ok_and(|rubrics| !rubrics.is_empty()),
     };
     let found = candidates.find(|folder| rubrics_folder(folder).is_some() && is_ours(folder));
@@ -61,7 +62,7 @@ pub(crate) fn rubrics_in(root: &Path) -> Result<Vec<PathBuf>> {
 fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = fs::read_dir(folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
     let mut rubrics: Vec<PathBuf> =
-        listed.with_context(|| format!("cannot list {}", folder.display()))?;
+        listed.with_context(|| format!("cannot list {}", folder.slashed()))?;
     rubrics.retain(|path| is_rubric_name(path) && !path.is_dir());
     rubrics.sort();
     Ok(rubrics)
@@ -73,11 +74,11 @@ pub(super) fn only_rubric(root: &Path) -> Result<PathBuf> {
         [] => bail!(
             "there is no rubric in rubrics/ or docs/rubrics/ under {}\n\
              write one with `rubric-audit init`, or name one with --rubric",
-            root.display()
+            root.slashed()
         ),
         several => {
             let option = |path: &PathBuf| {
-                format!("  --rubric {}", path.strip_prefix(root).unwrap_or(path).display())
+                format!("  --rubric {}", path.strip_prefix(root).unwrap_or(path).slashed())
             };
             let options: Vec<String> = several.iter().map(option).collect();
             bail!("there are several rubrics; choose one:\n{}", options.join("\n"))

@@ -3,7 +3,6 @@
 mod find;
 mod revision;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +10,8 @@ use anyhow::{Context, Result};
 
 pub(crate) use find::{RUBRIC_FOLDERS, find_root, rubrics_folder, rubrics_in};
 
+use crate::base::path::Slashed;
+use crate::os::Canonical;
 use crate::rubric::Rubric;
 use crate::scratch::{Redirect, Scratch};
 
@@ -41,10 +42,10 @@ impl Project {
         // Only the folder is resolved: a linked rubric keeps its name, and its state beside it.
         let absolute = || {
             let path = std::path::absolute(&rubric)?;
-            let folder = path.parent().unwrap_or(&path).canonicalize()?;
+            let folder = path.parent().unwrap_or(&path).canonical()?;
             std::io::Result::Ok(folder.join(path.file_name().unwrap_or_default()))
         };
-        let rubric = absolute().with_context(|| format!("cannot read {}", rubric.display()))?;
+        let rubric = absolute().with_context(|| format!("cannot read {}", rubric.slashed()))?;
         Ok(Self::new(root, rubric))
     }
 
@@ -54,7 +55,7 @@ impl Project {
 
     /// The same project in a scratch copy. The copy need not hold the rubric.
     pub(crate) fn in_copy(&self, copy: &Scratch) -> Self {
-        let reports = self.reports.iter().flat_map(fs::canonicalize);
+        let reports = self.reports.iter().flat_map(|report| report.canonical());
         Self {
             root: copy.place_of(&self.root),
             rubric: copy.place_of(&self.rubric),
@@ -74,6 +75,10 @@ impl Project {
     /// A file as reports name it: from the root, or from the rubric's folder if it lies elsewhere.
     pub(crate) fn name_of(&self, file: &Path) -> String {
         let mut starts = [self.root.as_path()].into_iter().chain(self.rubric.ancestors().skip(1));
-        starts.find_map(|start| file.strip_prefix(start).ok()).unwrap_or(file).display().to_string()
+        starts
+            .find_map(|start| file.strip_prefix(start).ok())
+            .unwrap_or(file)
+            .slashed()
+            .into_owned()
     }
 }

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::Project;
 use super::find::{RUBRIC_FOLDERS, is_rubric_name};
+use crate::base::path::Slashed;
 use crate::git::Revision;
+use crate::os::Canonical;
 use crate::os::links::follow;
 use crate::rubric::Rubric;
 
@@ -73,5 +75,5 @@ fn only_rubric(revision: &Revision, root: &Path) -> Result<PathBuf> {
 }
 
 fn real_folder(folder: &Path) -> Result<PathBuf> {
-    folder.canonicalize().with_context(|| format!("cannot open the root {}", folder.display()))
+    folder.canonical().with_context(|| format!("cannot open the root {}", folder.slashed()))
 }

@@ -1,4 +1,4 @@
-//! How files on disk differ from a revision, by their bytes.
+//! How files on disk differ from a revision, by their bytes, line ends apart.
 //!
 //! Git is not asked: its index flags, filters and exclude files can all be changed by whoever does the work.
 
@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Protected;
-use crate::base::encoding::decode;
-use crate::git::{FileKind, Revision, StoredFile};
-use crate::os::is_executable;
+use crate::base::encoding::{decode, with_lf};
+use crate::base::path::Slashed;
+use crate::git::{FileKind, Revision, StoredFile, line_ends_matter};
+use crate::os::{LINKS_MAY_BE_FILES, is_executable};
 use crate::search::{Entry, Rules, Tree, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub(crate) enum Change {
     Added,
     Deleted,
     Edited,
+    /// A script whose line ends alone differ.
+    Converted,
     /// Only its part that configures a test runner is protected, and that differs.
     Reconfigured,
     MadeExecutable,
@@ -106,15 +109,23 @@ impl Comparison<'_> {
             (_, Some(now)) => now,
         };
         let (then, place) = (self.revision.bytes(stored)?, self.on_disk(path));
-        let is_same = if stored.kind == FileKind::Link {
-            now.is_symlink() && fs::read_link(place)?.into_os_string().into_encoded_bytes() == then
-        } else {
-            now.is_file() && now.len() == then.len() as u64 && fs::read(place)? == then
+        // Converting every line end at most doubles a file.
+        let may_be_same = now.is_file() && now.len() <= 2 * then.len() as u64;
+        let is_same = match stored.kind {
+            FileKind::Link if now.is_symlink() => fs::read_link(place)?.slashed_bytes() == then,
+            FileKind::Link if !LINKS_MAY_BE_FILES => false,
+            _ if !may_be_same => false,
+            _ => match fs::read(place)? {
+                bytes if bytes == then => true,
+                bytes if with_lf(&bytes) != with_lf(&then) => false,
+                _ if line_ends_matter(path, &then) => return Ok(Some(Change::Converted)),
+                _ => true,
+            },
         };
         Ok(match (is_same, stored.kind, is_executable(&now)) {
             (false, ..) => Some(Change::Edited),
-            (true, FileKind::File, true) => Some(Change::MadeExecutable),
-            (true, FileKind::Executable, false) => Some(Change::NoLongerExecutable),
+            (true, FileKind::File, Some(true)) => Some(Change::MadeExecutable),
+            (true, FileKind::Executable, Some(false)) => Some(Change::NoLongerExecutable),
             _ => None,
         })
     }
@@ -128,6 +139,6 @@ impl Comparison<'_> {
     }
 
     fn cannot(&self, path: &Path) -> String {
-        format!("cannot compare {} with {}", path.display(), self.revision.name)
+        format!("cannot compare {} with {}", path.slashed(), self.revision.name)
     }
 }

@@ -14,9 +14,10 @@ use anyhow::{Result, anyhow, bail};
 
 pub(crate) use compare::Comparison;
 
-use crate::base::{encoding::decode, path::RootPath};
+use crate::base::encoding::decode;
+use crate::base::path::{RootPath, Slashed};
 use crate::git::{self, FileKind, Revision};
-use crate::os::read_text;
+use crate::os::{Canonical, read_text};
 use crate::project::Project;
 use crate::records::places;
 use crate::rubric::Rubric;
@@ -52,8 +53,8 @@ impl Protected {
         let beside = beside.flatten().map(|entry| entry.path()).collect();
         protected
             .add_setup(beside, |file| Ok(file.is_file().then(|| read_text(file).ok()).flatten()))?;
-        protected.places.extend(project.rubric.canonicalize());
-        protected.places.extend(files.iter().flat_map(|file| file.canonicalize()));
+        protected.places.extend(project.rubric.canonical());
+        protected.places.extend(files.iter().flat_map(|file| file.canonical()));
         Ok(protected)
     }
 
@@ -70,7 +71,7 @@ impl Protected {
             let link = links.swap_remove(at);
             let (on_the_way, end) = revision.way_to(link)?;
             if !end.starts_with(&revision.top) {
-                bail!("the protected link {} leads out of the checkout", link.display());
+                bail!("the protected link {} leads out of the checkout", link.slashed());
             }
             protected.places.insert(end);
             passed.extend(on_the_way);

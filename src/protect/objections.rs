@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::compare::Change;
 use super::{Comparison, Protected, configuration, pin};
+use crate::base::path::Slashed;
 use crate::base::{encoding::decode, text::quoted};
 use crate::git::Revision;
 use crate::os::read_text;
@@ -83,7 +84,7 @@ impl Protected {
                 let file = folder.join(name);
                 let (then, place) = (comparison.revision.read(&file)?, comparison.on_disk(&file));
                 let now = place.is_file().then(|| read_text(&place)).transpose();
-                let now = now.with_context(|| format!("cannot read {}", file.display()))?;
+                let now = now.with_context(|| format!("cannot read {}", file.slashed()))?;
                 if then.map(decode).as_deref().and_then(part) != now.as_deref().and_then(part) {
                     files.push(file);
                 }
@@ -104,7 +105,7 @@ impl Protected {
     }
 
     fn shown(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned()
+        path.strip_prefix(&self.root).unwrap_or(path).slashed().into_owned()
     }
 }
 
@@ -138,6 +139,10 @@ fn tampered(path: &str, change: Change, revision: &str) -> Objection {
         Change::Added => ("is not in", "Remove it."),
         Change::Deleted => ("was deleted since", restore),
         Change::Edited | Change::MadeExecutable => ("differs from", restore),
+        Change::Converted => (
+            "has other line ends, which a shell reads as code, than in",
+            "Check it out again with `eol=lf` set for it in `.gitattributes`.",
+        ),
         Change::Reconfigured => {
             ("gives the test runner other options than in", "Put the runner's part of it back.")
         }

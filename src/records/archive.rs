@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::places;
 use super::recalled::Recalled;
+use crate::base::path::Slashed;
 use crate::base::{generated::GENERATOR, text::quoted};
 use crate::os::read_text;
 use crate::project::Project;
@@ -79,7 +80,7 @@ impl Archive {
         let is_file_name = Path::new(&archive.rubric).file_name() == Some(archive.rubric.as_ref());
         let mut steps = archive.folder.iter().chain(&archive.root).flat_map(|it| it.components());
         let is_inside = steps.all(|step| matches!(step, Component::Normal(_)));
-        let name = name.display();
+        let name = name.slashed();
         ensure!(is_file_name && is_inside, "{name} names no rubric; restore it from git");
         Ok(archive)
     }

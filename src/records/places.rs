@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Archive;
+use crate::os::Canonical;
 use crate::project::{Project, RUBRIC_FOLDERS, SCHEMA_FILE, rubrics_folder};
 
 /// The folder beside the rubric that holds its state of one kind, such as `sealed/RUBRIC`.
@@ -40,7 +41,7 @@ pub(crate) fn own_paths(project: &Project) -> Vec<PathBuf> {
     own.extend(holding.or_else(|| rubrics_folder(&project.root)));
     own.extend(stored_paths(project));
     own.push(live);
-    let real = own.iter().chain(&project.reports).filter_map(|path| path.canonicalize().ok());
+    let real = own.iter().chain(&project.reports).filter_map(|path| path.canonical().ok());
     let inside = real.filter_map(|path| Some(path.strip_prefix(&project.root).ok()?.to_owned()));
     inside.collect()
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::base::path::Slashed;
 use crate::base::timeout::Timeout;
 use crate::os::TempFolder;
 use crate::os::process::{self, Ending, InPlace, Launcher, foreground};
@@ -37,7 +38,7 @@ pub(crate) fn sign(namespace: Namespace, key: &Path, message: &[u8]) -> Result<S
     match foreground::run(PROGRAM, &[&options[..], &[key, &file]].concat()) {
         Ending::Exited(0) => {}
         Ending::Failed(error) => bail!("cannot run {PROGRAM}: {error}"),
-        _ => bail!("{PROGRAM} could not sign with the key {}", key.display()),
+        _ => bail!("{PROGRAM} could not sign with the key {}", key.slashed()),
     }
     fs::read_to_string(file.with_extension("sig"))
         .with_context(|| format!("{PROGRAM} wrote no signature"))
@@ -60,8 +61,9 @@ pub(crate) fn signer<'r>(
         command
             .args(["-Y", "verify", "-n", namespace.as_str(), "-I", "reviewer", "-f"])
             .arg(&allowed);
-        command.arg("-s").arg(&seal).stdin(File::open(&signed)?);
-        let finished = InPlace.run(command, Timeout::default());
+        command.arg("-s").arg(&seal);
+        let input = File::open(&signed)?.into();
+        let finished = InPlace.run_with(command, input, Timeout::default(), None);
         match finished.ending {
             Ending::Exited(0) if finished.output().contains("Good ") => return Ok(Some(reviewer)),
             Ending::Exited(_) => {}

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::base::path::Slashed;
 use crate::base::text::{count, one_line};
 use crate::init::{Content, Document, Origin, Splits, Tally, Written, options};
 
@@ -12,12 +13,12 @@ pub(crate) fn remarks(written: &Written) -> Vec<String> {
         Origin::InPlace => Vec::new(),
         Origin::Copied => vec![format!("copied {name}: a source must lie under the root")],
         Origin::Kept { original } => {
-            vec![format!("kept {name}, which was converted from the same {}", original.display())]
+            vec![format!("kept {name}, which was converted from the same {}", original.slashed())]
         }
         Origin::Converted { original, left_out } => {
             let done = format!(
                 "converted {} to {name}: read it, and mend what came out wrong",
-                original.display()
+                original.slashed()
             );
             let warnings = left_out.iter().map(|part| format!("warning: {name} lacks {part}"));
             [done].into_iter().chain(warnings).collect()

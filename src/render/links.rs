@@ -2,14 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::markdown::code_spans;
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed, uri};
 use crate::git;
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Clone)]
 pub(super) struct Links {
@@ -56,7 +51,7 @@ impl Links {
 
     /// The address of a file under the root, or of one of its lines.
     pub(super) fn to(&self, path: &str, line: Option<usize>) -> String {
-        let file = uri(&self.way_to_root.join(path).to_string_lossy());
+        let file = uri(&self.way_to_root.join(path).slashed());
         // GitHub shows the lines of a Markdown file only in its plain view.
         let view = if path.to_lowercase().ends_with(".md") { "?plain=1" } else { "" };
         line.map_or_else(|| file.clone(), |line| format!("{file}{view}#L{line}"))
@@ -101,9 +96,4 @@ impl Links {
         RootPath::new(path).is_some_and(|plain| plain.as_str() == path)
             && self.root.join(path).is_file()
     }
-}
-
-/// A relative path as an address.
-pub(super) fn uri(path: &str) -> String {
-    utf8_percent_encode(path, ESCAPED).to_string()
 }

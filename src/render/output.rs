@@ -10,6 +10,7 @@ use similar::TextDiff;
 use super::links::Links;
 use super::{Format, Template, Timings, View, freshness};
 use crate::audit::Report;
+use crate::base::path::Slashed;
 use crate::base::{encoding::decode, generated, text::one_line};
 use crate::os::{links::real, read_text};
 
@@ -52,7 +53,7 @@ impl Output<'_> {
     }
 
     pub(crate) fn check(&self, report: &Report, file: &Path) -> Result<Option<Outdated>> {
-        let name = one_line(&file.to_string_lossy()).into_owned();
+        let name = one_line(&file.slashed()).into_owned();
         let saved = match read_text(file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             saved => Some(saved.with_context(|| format!("cannot read {name}"))?),

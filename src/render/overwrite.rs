@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::audit::Subject;
 use crate::base::generated;
+use crate::base::path::Slashed;
 use crate::git;
-use crate::os::{is_same_file, links, read_text};
+use crate::os::{Canonical, is_same_file, links, read_text};
 use crate::records::places;
 use crate::search::Target;
 
@@ -21,7 +22,7 @@ pub(crate) fn refuse(
     if out == Path::new("-") {
         bail!("--out takes a file; leave it out to print the report");
     }
-    let place = links::real(out).with_context(|| format!("cannot write {}", out.display()))?;
+    let place = links::real(out).with_context(|| format!("cannot write {}", out.slashed()))?;
     let what = input_at(&place, template, subject)
         .or_else(|| is_gits(&place, &subject.project.root).then_some("a file of git's own"))
         .or_else(|| {
@@ -29,7 +30,7 @@ pub(crate) fn refuse(
                 "a file that a probe names, and that is no report; to replace it, remove it first",
             )
         });
-    what.map_or(Ok(()), |what| bail!("--out {} would overwrite {what}", out.display()))
+    what.map_or(Ok(()), |what| bail!("--out {} would overwrite {what}", out.slashed()))
 }
 
 fn input_at(place: &Path, template: Option<&Path>, subject: &Subject) -> Option<&'static str> {
@@ -47,7 +48,7 @@ fn input_at(place: &Path, template: Option<&Path>, subject: &Subject) -> Option<
 
 /// A worktree's or a submodule's own folder need not be called `.git`.
 fn is_gits(place: &Path, root: &Path) -> bool {
-    let own_folder = || git::state_folder(root).ok()??.parent()?.canonicalize().ok();
+    let own_folder = || git::state_folder(root).ok()??.parent()?.canonical().ok();
     place.iter().any(|step| step.eq_ignore_ascii_case(".git"))
         || own_folder().is_some_and(|it| place.starts_with(it))
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::links::uri;
 use crate::audit::Report;
 use crate::base::generated::GENERATOR;
+use crate::base::path::uri;
 use crate::base::text::{digest, excerpt, one_line};
 use crate::verdict::Blocker;
 

@@ -15,6 +15,7 @@ use super::links::Links;
 use super::sections::Strength;
 use super::{Format, View, markdown, results, schema, xml};
 use crate::audit::Report;
+use crate::base::path::Slashed;
 use crate::base::{generated, text};
 use crate::os::read_text;
 use crate::rubric::Source;
@@ -50,7 +51,7 @@ impl Template {
 
     /// Reads a user's template, and refuses bad syntax before any probe has run.
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
+        let name = path.slashed().into_owned();
         let source = read_text(path).with_context(|| format!("cannot read the template {name}"))?;
         let template = Self { name, source: source.into() };
         environment(Format::Text)?

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::audit::Subject;
+use crate::base::path::Slashed;
 use crate::base::text::{self, quoted};
 use crate::git;
 use crate::os::TempFolder;
@@ -45,7 +46,8 @@ pub(super) fn ask(
 ) -> Result<Answer> {
     let judge = subject.rubric.guard.judge.as_ref().context("the rubric names no `judge`")?;
     let receipt = receipt(subject, review, material)?;
-    if reviewed.contains(&material.digest) || receipt.as_ref().is_some_and(|it| it.exists()) {
+    if reviewed.iter().any(|it| material.has(it)) || receipt.as_ref().is_some_and(|it| it.exists())
+    {
         bail!("these very files were reviewed before, and the judge is not asked twice");
     }
     require_items(subject, review, settings)?;
@@ -87,7 +89,7 @@ fn question(subject: &Subject, review: &Review, material: &Material) -> Result<S
         let file = SourceFile::read(&subject.project.root, path, Reach::Folder);
         let file = file.map_err(anyhow::Error::msg)?;
         let text = file.passed_over(Reach::Folder).is_none().then_some(&file.text);
-        Ok(json!({"path": path.to_string_lossy(), "text": text}))
+        Ok(json!({"path": path.slashed(), "text": text}))
     };
     let files = material.files.iter().map(file).collect::<Result<Vec<_>>>()?;
     Ok(json!({"id": review.id, "question": review.question, "files": files}).to_string())
@@ -100,14 +102,15 @@ fn run(judge: &CommandLine, subject: &Subject, question: &str) -> Result<Answer>
     let words = judge.words();
     let (program, arguments) = words.split_first().context("`judge` is empty")?;
     let mut command = process::command(program);
-    command.args(arguments).current_dir(&subject.project.root).stdin(File::open(input)?);
+    command.args(arguments).current_dir(&subject.project.root);
     let mut printed = String::new();
-    let finished =
-        subject.launcher().run_reading(command, subject.rubric.defaults.timeout(), &mut |line| {
-            if printed.len() <= MOST_ANSWER_BYTES {
-                printed.extend([line, "\n"]);
-            }
-        });
+    let mut keep = |line: &str| {
+        if printed.len() <= MOST_ANSWER_BYTES {
+            printed.extend([line, "\n"]);
+        }
+    };
+    let (input, timeout) = (File::open(input)?.into(), subject.rubric.defaults.timeout());
+    let finished = subject.launcher().run_with(command, input, timeout, Some(&mut keep));
     if !matches!(finished.ending, Ending::Exited(0)) {
         bail!("it {}\n{}", finished.ending, finished.output());
     }

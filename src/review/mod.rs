@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::audit::Subject;
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::{quoted, with_hint};
 use crate::os::atomic;
 use crate::probe::Settings;
@@ -83,7 +83,7 @@ fn require_reviewer(subject: &Subject, key: &Path) -> Result<()> {
         trial,
         &ssh::sign(Namespace::Review, key, trial)?,
     )?;
-    signer.map(drop).with_context(|| format!("{} is not a key in `reviewers`", key.display()))
+    signer.map(drop).with_context(|| format!("{} is not a key in `reviewers`", key.slashed()))
 }
 
 fn cited(root: &Path, citation: &str) -> Result<String> {

@@ -26,6 +26,7 @@ pub(crate) use shard::Shard;
 pub(crate) use source::*;
 
 use crate::base::encoding::decode;
+use crate::base::path::Slashed;
 use crate::base::text::{self, quoted, with_hint};
 use crate::probe::Defaults;
 use crate::yaml::{self, Checked, Faults, FromYaml, Keys, Located, Node, NonEmpty};
@@ -70,7 +71,7 @@ impl Rubric {
         let mut bytes = Vec::new();
         File::open(file)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", file.display()))?;
+            .with_context(|| format!("cannot read {}", file.slashed()))?;
         Self::parse(bytes, name)
     }
 

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::base::timeout::Timeout;
 use crate::os::process::{self, InPlace, Launcher};
-use crate::os::{read_text, symlink};
+use crate::os::{link, read_text};
 
 /// The folder of the profile that `cargo test` uses.
 const PROFILE: &str = "debug";
@@ -106,16 +106,16 @@ fn name_and_hash(path: &Path) -> (&str, &str) {
 fn lend(original: &Path, folder: &Path) -> io::Result<()> {
     let copy = folder.join(original.file_name().unwrap_or_default());
     if original.is_symlink() {
-        symlink(original.read_link()?, copy)
+        link(&original.read_link()?, &copy, original.is_dir())
     } else if original.is_dir() {
         fs::create_dir(&copy)?;
         children(original)?.try_for_each(|child| lend(&child, &copy))
     } else if original.extension().is_some_and(|it| it == "rlib" || it == "rmeta") {
         // These are the largest. The compiler replaces them, and never writes through a link.
-        symlink(original, copy)
+        link(original, &copy, false)
     } else {
         fs::copy(original, &copy)?;
-        fs::File::open(copy)?.set_modified(original.metadata()?.modified()?)
+        filetime::set_file_mtime(copy, original.metadata()?.modified()?.into())
     }
 }
 

@@ -8,12 +8,18 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::relocation::Relocation;
+use crate::base::path::Slashed;
 use crate::git::{self, FileKind, Repository};
-use crate::os::{path_of, symlink};
+use crate::os::{Canonical, link, path_of, remove_all};
 
-/// Settings under which git would run a hook, leave files out, or write beside the user's index.
-const OVERRIDES: [&str; 3] =
-    ["core.hooksPath=/dev/null", "core.sparseCheckout=false", "core.splitIndex=false"];
+/// Settings under which git would run a hook, leave files out, write beside the user's index, or
+/// refuse the copy's longer paths on Windows.
+const OVERRIDES: [&str; 4] = [
+    "core.hooksPath=/dev/null",
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+    "core.longPaths=true",
+];
 
 /// A copy of a file has the size and the time of the original, but not its inode.
 const SETTINGS: &str =
@@ -85,7 +91,7 @@ impl<'r> Checkout<'r> {
                 fs::copy(file, self.own("").join(name))?;
             }
         }
-        Ok(self.relocation.copy_with_its_time(&index.canonicalize()?, &self.own("index"))?)
+        Ok(self.relocation.copy_with_its_time(&index.canonical()?, &self.own("index"))?)
     }
 
     fn create_repository(&self) -> Result<()> {
@@ -95,7 +101,7 @@ impl<'r> Checkout<'r> {
         git::output(init.env("GIT_DEFAULT_REF_FORMAT", "files"))?;
         File::options().append(true).open(self.own("config"))?.write_all(SETTINGS.as_bytes())?;
         let objects = self.users("objects")?;
-        fs::write(self.own("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
+        fs::write(self.own("objects/info/alternates"), objects.slashed_bytes())?;
         let refs = ["for-each-ref", "--format=%(objectname) %(refname)"];
         fs::write(self.own("packed-refs"), git::output(command(&self.user).args(refs))?)?;
         Ok(copy_if_there(&self.users("shallow")?, &self.own("shallow"))?)
@@ -109,8 +115,7 @@ impl<'r> Checkout<'r> {
 
     fn check_out(&self, tree: &str) -> Result<()> {
         git::output(command(&self.copy).args(["read-tree", tree]))?;
-        let mut prefix = self.copy.clone().into_os_string();
-        prefix.push("/");
+        let prefix = path_of(&self.copy.join("").slashed_bytes());
         git::output(self.between().args(["checkout-index", "--all", "--prefix"]).arg(prefix))?;
         self.refresh()?;
         for (path, stored) in Repository::open(&self.copy)?.files_at(tree)? {
@@ -118,8 +123,9 @@ impl<'r> Checkout<'r> {
             match stored.kind {
                 FileKind::Link if copy.is_symlink() => {
                     let target = self.relocation.target(&original, &copy.read_link()?);
-                    fs::remove_file(&copy)?;
-                    symlink(target, copy)?;
+                    let is_folder = copy.with_file_name("").join(&target).is_dir();
+                    remove_all(&copy)?;
+                    link(&target, &copy, is_folder)?;
                 }
                 FileKind::Submodule => self.check_out_submodule(&path, &stored.object)?,
                 _ => {}
@@ -136,7 +142,7 @@ impl<'r> Checkout<'r> {
         // Unless it is empty for the user too, it must read as "could not look", and not as empty.
         if !original.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             fs::remove_dir(&copy)?;
-            symlink(self.own("absent-submodule"), copy)?;
+            link(&self.own("absent-submodule"), &copy, true)?;
         }
         Ok(())
     }

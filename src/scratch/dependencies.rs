@@ -1,7 +1,10 @@
-//! Lends the user's dependency folders to a copy, without copying them.
+//! Lends the user's dependency folders to a copy.
 //!
 //! Each becomes a real folder of links, one for each package. Only what leads back into the user's
 //! tree is made anew: a workspace link, an editable install, a console script.
+//!
+//! A lent package still imports from where it really is, and so could reach the user's own code
+//! through a workspace link. Where no watch would notice that, `node_modules` is copied whole.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -10,7 +13,8 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 
 use super::relocation::Relocation;
-use crate::os::symlink;
+use crate::base::path::Slashed;
+use crate::os::{Canonical, link};
 
 /// Tools write to these, and what they hold was made from the user's code.
 const CACHES: [&str; 6] = ["__pycache__", ".cache", ".tmp", ".vite", ".vite-temp", ".vitest"];
@@ -42,14 +46,13 @@ impl Dependency {
     }
 
     /// Whether a package in it could import the user's code by name, past the copy's links.
-    pub(super) fn has_workspace_links(&self, top: &Path) -> bool {
+    fn has_workspace_links(&self, top: &Path) -> bool {
         let is_own_code = |real: PathBuf| {
             real.strip_prefix(top).is_ok_and(|it| !it.iter().any(|part| part == "node_modules"))
         };
         let scopes = children(&self.folder).filter(|it| name(it).starts_with('@'));
         let mut packages = children(&self.folder).chain(scopes.flat_map(|it| children(&it)));
-        self.kind == Kind::NodeModules
-            && packages.any(|it| it.canonicalize().is_ok_and(is_own_code))
+        self.kind == Kind::NodeModules && packages.any(|it| it.canonical().is_ok_and(is_own_code))
     }
 
     /// Whether the entries of this folder, somewhere in the dependency, are lent one by one.
@@ -57,7 +60,9 @@ impl Dependency {
         let (name, is_in_lib) =
             (name(folder), folder.parent().is_some_and(|it| it.ends_with("lib")));
         match self.kind {
-            Kind::Venv => is_in_lib || matches!(name, "bin" | "lib" | "site-packages"),
+            Kind::Venv => {
+                is_in_lib || matches!(name, "bin" | "lib" | "site-packages" | "Lib" | "Scripts")
+            }
             Kind::NodeModules => name == ".bin" || name.starts_with('@'),
             Kind::Other => false,
         }
@@ -78,7 +83,7 @@ impl Dependency {
                 () if kind.is_file() && self.kind != Kind::Other => {
                     lend_file(&original, &copy, relocation)?
                 }
-                () => symlink(original, copy)?,
+                () => link(&original, &copy, kind.is_dir())?,
             }
         }
         Ok(())
@@ -101,7 +106,13 @@ pub(super) fn in_ignored(folder: &Path) -> Vec<Dependency> {
     environments(folder, 2)
 }
 
-pub(super) fn borrow(dependencies: &[Dependency], relocation: &Relocation) -> Result<()> {
+pub(super) fn borrow(
+    dependencies: &[Dependency],
+    relocation: &Relocation,
+    is_watched: bool,
+) -> Result<()> {
+    let must_copy =
+        !is_watched && dependencies.iter().any(|it| it.has_workspace_links(&relocation.from));
     for dependency in dependencies {
         let name = dependency.folder.strip_prefix(&relocation.from)?;
         let copy = relocation.to.join(name);
@@ -111,11 +122,37 @@ pub(super) fn borrow(dependencies: &[Dependency], relocation: &Relocation) -> Re
         let has_no_package =
             dependency.kind == Kind::NodeModules && !copy.parent().is_some_and(Path::is_dir);
         if !is_taken && !has_no_package {
-            dependency
-                .lend(&dependency.folder, &copy, relocation)
+            let made = match dependency.kind {
+                Kind::NodeModules if must_copy => {
+                    copy_packages(&dependency.folder, &copy, relocation)
+                }
+                _ => dependency.lend(&dependency.folder, &copy, relocation),
+            };
+            made
                 // That tree's own rules need not ignore it, and its links would spoil any search.
                 .and_then(|()| fs::write(copy.join(".gitignore"), "*\n"))
-                .with_context(|| format!("cannot borrow {}", name.display()))?;
+                .with_context(|| format!("cannot borrow {}", name.slashed()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies all that is in a folder of `node_modules`, with its links and scripts leading into the copy.
+fn copy_packages(folder: &Path, copy: &Path, relocation: &Relocation) -> io::Result<()> {
+    fs::create_dir_all(copy)?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (original, copy, kind) =
+            (entry.path(), copy.join(entry.file_name()), entry.file_type()?);
+        match () {
+            () if name(folder) == "node_modules" && CACHES.contains(&name(&original)) => {}
+            () if kind.is_symlink() => relocation.copy(&original, &copy)?,
+            () if kind.is_dir() => copy_packages(&original, &copy, relocation)?,
+            () if kind.is_file() && name(folder) == ".bin" => {
+                lend_file(&original, &copy, relocation)?
+            }
+            () if kind.is_file() => drop(fs::copy(original, copy)?),
+            () => {}
         }
     }
     Ok(())
@@ -125,11 +162,11 @@ pub(super) fn borrow(dependencies: &[Dependency], relocation: &Relocation) -> Re
 fn lend_file(original: &Path, copy: &Path, relocation: &Relocation) -> io::Result<()> {
     let metadata = original.metadata()?;
     if metadata.len() > MOST_SCRIPT_BYTES {
-        return symlink(original, copy);
+        return link(original, copy, false);
     }
     let bytes = fs::read(original)?;
     if bytes.contains(&0) {
-        return symlink(original, copy);
+        return link(original, copy, false);
     }
     // `pyvenv.cfg` names the base interpreter, which stays where it is.
     let moved = relocation.text(&bytes).filter(|_| !original.ends_with("pyvenv.cfg"));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Scratch;
 use crate::os::interrupt::uninterrupted;
-use crate::os::{links, remove_all};
+use crate::os::{Canonical, links, remove_all};
 
 /// A place that was written to or removed.
 pub(super) struct Edit {
@@ -42,7 +42,7 @@ impl Scratch {
     pub(super) fn take_back_edits(&self) -> Result<()> {
         for Edit { place, original, intact } in self.edits.take().into_iter().rev() {
             let folder = place.parent().unwrap_or(&place);
-            ensure!(folder.canonicalize()? == folder, "a probe put a link in a folder's place");
+            ensure!(folder.canonical()? == folder, "a probe put a link in a folder's place");
             self.manifest.borrow_mut().during(|| {
                 remove_all(&place)?;
                 original.map_or(Ok(()), |original| fs::rename(original, &place))

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::Origin;
 use super::inventory::{BUILT, Inventory};
 use super::relocation::Relocation;
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 
 const QUOTES: [char; 3] = ['\'', '"', '`'];
@@ -82,7 +83,7 @@ impl Ignored {
     fn advice(&self, ignored: &Path, rest: &Path) -> String {
         let name = |path: &Path| {
             let path: PathBuf = path.strip_prefix(&self.root).unwrap_or(path).iter().collect();
-            quoted(&path.to_string_lossy())
+            quoted(&path.slashed())
         };
         let (copy, or_else) = match self.origin {
             Origin::WorkingTree => ("the working tree", ""),

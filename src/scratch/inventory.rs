@@ -11,6 +11,7 @@ use ignore::WalkBuilder;
 
 use super::dependencies::{self, Dependency};
 use super::relocation::Relocation;
+use crate::base::path::Slashed;
 use crate::git;
 use crate::search::{Entry, Tree, Walk};
 
@@ -108,7 +109,7 @@ impl Inventory {
             let name = file.strip_prefix(&self.top)?;
             relocation
                 .copy_with_its_time(file, &relocation.to.join(name))
-                .with_context(|| format!("cannot copy {}", name.display()))
+                .with_context(|| format!("cannot copy {}", name.slashed()))
         };
         let files: Vec<&PathBuf> = self.files.iter().collect();
         let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get);

@@ -25,7 +25,7 @@ use anyhow::{Context, Result, bail};
 pub(crate) use redirect::Redirect;
 
 use crate::os::process::strays::Strays;
-use crate::os::{TempFolder, interrupt::uninterrupted};
+use crate::os::{Canonical, TempFolder, interrupt::uninterrupted, remove_all};
 use checkout::Checkout;
 use edit::Edit;
 use inventory::Inventory;
@@ -109,7 +109,7 @@ impl Scratch {
         uninterrupted(|| {
             for file in own {
                 if is_chosen(&from.join(file.strip_prefix(to)?)) {
-                    fs::remove_file(file)?;
+                    remove_all(&file)?;
                 }
             }
             for original in self.inventory.files.iter().filter(|file| is_chosen(file)) {
@@ -127,7 +127,7 @@ impl Scratch {
         let top = &self.relocation.to;
         let way: Vec<&Path> = path.ancestors().take_while(|step| step != top).collect();
         match way.into_iter().rev().find(|step| step.is_symlink() || step.is_file()) {
-            Some(obstacle) => fs::remove_file(obstacle),
+            Some(obstacle) => remove_all(obstacle),
             None if path.is_dir() => fs::remove_dir_all(path),
             None => Ok(()),
         }
@@ -142,10 +142,11 @@ impl Scratch {
             Origin::Index(file) => self.checkout().of_index(file.as_deref())?,
         }
         fs::create_dir_all(&self.root)?;
-        if self.root.canonicalize()? != self.root {
+        if self.root.canonical()? != self.root {
             bail!("the root is a link there");
         }
-        dependencies::borrow(&self.inventory.dependencies, &self.relocation)?;
+        let is_watched = self.redirect.is_watched();
+        dependencies::borrow(&self.inventory.dependencies, &self.relocation, is_watched)?;
         self.take_stock()?;
         Ok(self.await_later_timestamps()?)
     }

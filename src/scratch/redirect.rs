@@ -14,9 +14,8 @@ use super::ignored::Ignored;
 use super::inventory::Inventory;
 use super::relocation::Relocation;
 use crate::base::text::quoted;
-use crate::os::Watch;
-use crate::os::path_of;
 use crate::os::process::{self, Launcher};
+use crate::os::{PATH_SEPARATOR, Watch, path_of};
 
 /// Where tools and downloads are kept. CI often puts them in the checkout, to cache them.
 const TOOL_HOMES: [&str; 8] = [
@@ -47,8 +46,6 @@ pub(crate) struct Redirect {
     kept: Vec<PathBuf>,
     ignored: Ignored,
     watch: Option<Watch>,
-    /// Whether a package links to the user's code, so that only a watch can tell if it was used.
-    needs_watch: bool,
     /// Whether a process was started since the last call of `strayed`.
     is_watching: AtomicBool,
 }
@@ -101,7 +98,6 @@ impl Redirect {
             kept: user.dependencies.iter().map(|it| it.folder.clone()).collect(),
             watch: Watch::for_opens(user.folders.iter().chain(&built)),
             built,
-            needs_watch: user.dependencies.iter().any(|it| it.has_workspace_links(&user.top)),
             is_watching: AtomicBool::new(false),
         });
         redirect.write_python_guard()?;
@@ -150,8 +146,10 @@ impl Redirect {
 
     /// A variable's value with the user's paths moved into the copy, if it holds any.
     fn moved(&self, value: &OsStr) -> Option<OsString> {
-        let parts = env::split_paths(value).map(|part| self.moved_part(&part).unwrap_or(part));
-        env::join_paths(parts).ok().filter(|moved| moved != value)
+        let parts = value.as_encoded_bytes().split(|byte| *byte == PATH_SEPARATOR).map(path_of);
+        let moved = parts.map(|part| self.moved_part(&part).unwrap_or(part).into_os_string());
+        let moved: Vec<Vec<u8>> = moved.map(OsString::into_encoded_bytes).collect();
+        Some(path_of(&moved.join(&PATH_SEPARATOR)).into()).filter(|moved| moved != value)
     }
 
     /// One part of a list such as `PATH`. It may be a path, or text with paths in it.
@@ -180,12 +178,7 @@ impl Redirect {
 
     /// Why a process may have loaded code from the user's tree that is not the same in `copy`.
     fn use_of_users_tree(&self, copy: &Path) -> Option<String> {
-        let Some(watch) = &self.watch else {
-            let why = "`node_modules` has links into the working tree, and this system cannot \
-                       tell whether the scratch run followed one";
-            return self.needs_watch.then(|| why.to_owned());
-        };
-        let Ok(opened) = watch.opened() else {
+        let Ok(opened) = self.watch.as_ref()?.opened() else {
             return Some(
                 "the working tree was too busy to tell whether the scratch run read it".into(),
             );
@@ -229,6 +222,11 @@ impl Redirect {
     /// As [`Self::lacking`], for code that did not load: it may import a build by its package's name.
     pub(crate) fn lacking_build(&self) -> Option<String> {
         self.ignored.built()
+    }
+
+    /// Whether a process that loads the user's own code will be noticed.
+    pub(super) fn is_watched(&self) -> bool {
+        self.watch.is_some()
     }
 
     /// Whether something was compiled outside the copy, which putting the copy back leaves alone.

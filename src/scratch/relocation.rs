@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::os::{symlink, touch};
+use crate::os::{Canonical, link, spellings, touch};
 
 /// Both paths are absolute, with no links in them.
 #[derive(Clone, Debug)]
@@ -23,26 +23,16 @@ impl Relocation {
             let inside = path.strip_prefix(&self.from).ok()?;
             Some(self.to.components().chain(inside.components()).collect())
         };
-        let by_its_real_place = || moved(&path.canonicalize().ok()?);
+        let by_its_real_place = || moved(&path.canonical().ok()?);
         path.is_absolute().then(|| moved(&without_dots(path)).or_else(by_its_real_place))?
     }
 
     /// The text with every mention of the user's tree moved, if it has any.
     pub(super) fn text(&self, text: &[u8]) -> Option<Vec<u8>> {
-        let from = self.from.as_os_str().as_encoded_bytes();
-        let is_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-        let (mut moved, mut done) = (Vec::new(), 0);
-        for start in memchr::memmem::find_iter(text, from) {
-            let (before, end) = (&text[..start], start + from.len());
-            let follows_a_flag = matches!(before, [.., b'-', _]);
-            let starts_a_path = follows_a_flag || !before.last().is_some_and(is_in_a_name);
-            if starts_a_path && !text.get(end).is_some_and(is_in_a_name) {
-                moved.extend(&text[done..start]);
-                moved.extend(self.to.as_os_str().as_encoded_bytes());
-                done = end;
-            }
-        }
-        (done > 0).then(|| [&moved, &text[done..]].concat())
+        let pairs = spellings(&self.from).into_iter().zip(spellings(&self.to));
+        pairs.fold(None, |moved, (from, to)| {
+            replace_path(moved.as_deref().unwrap_or(text), &from, &to).or(moved)
+        })
     }
 
     /// Copies a file, or makes a link that stands for the same place. The copy is newer than any
@@ -57,7 +47,7 @@ impl Relocation {
     pub(super) fn copy_with_its_time(&self, original: &Path, copy: &Path) -> io::Result<()> {
         let facts = original.symlink_metadata()?;
         if facts.is_symlink() {
-            return symlink(self.target(original, &original.read_link()?), copy);
+            return link(&self.target(original, &original.read_link()?), copy, original.is_dir());
         }
         let mut written = fs::File::create_new(copy)?;
         io::copy(&mut fs::File::open(original)?, &mut written)?;
@@ -65,9 +55,9 @@ impl Relocation {
         written.set_modified(facts.modified()?)
     }
 
-    /// What the copy of the user's `link` must hold in place of `written`.
-    pub(super) fn target(&self, link: &Path, written: &Path) -> PathBuf {
-        let folder = link.parent().unwrap_or(link);
+    /// What the copy of the user's link at `place` must hold in place of `written`.
+    pub(super) fn target(&self, place: &Path, written: &Path) -> PathBuf {
+        let folder = place.parent().unwrap_or(place);
         let climbs = written.components().filter(|part| *part == Component::ParentDir).count();
         let highest = folder.ancestors().nth(climbs);
         if written.is_relative() && highest.is_some_and(|it| it.starts_with(&self.from)) {
@@ -76,6 +66,23 @@ impl Relocation {
         let target = folder.join(written);
         self.path(&target).unwrap_or(target)
     }
+}
+
+/// `None` unless the text holds `from` as a whole path, or as the start of one.
+fn replace_path(text: &[u8], from: &[u8], to: &[u8]) -> Option<Vec<u8>> {
+    let is_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+    let (mut moved, mut done) = (Vec::new(), 0);
+    for start in memchr::memmem::find_iter(text, from) {
+        let (before, end) = (&text[..start], start + from.len());
+        let follows_a_flag = matches!(before, [.., b'-', _]);
+        let starts_a_path = follows_a_flag || !before.last().is_some_and(is_in_a_name);
+        if starts_a_path && !text.get(end).is_some_and(is_in_a_name) {
+            moved.extend(&text[done..start]);
+            moved.extend(to);
+            done = end;
+        }
+    }
+    (done > 0).then(|| [&moved, &text[done..]].concat())
 }
 
 fn without_dots(path: &Path) -> PathBuf {

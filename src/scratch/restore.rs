@@ -1,8 +1,9 @@
 //! Puts a copy back as it was laid out, touching only what has changed since.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
@@ -109,10 +110,10 @@ impl Scratch {
     /// Builds and the manifest go by the times of files, and some clocks count whole seconds.
     pub(super) fn await_later_timestamps(&self) -> io::Result<()> {
         let clock = self.temp.path().join("clock");
-        let mut file = fs::File::options().create(true).append(true).open(clock)?;
-        let mut now = || -> io::Result<SystemTime> {
-            io::Write::write_all(&mut file, b".")?;
-            file.metadata()?.modified()
+        // Windows is sure to have set the time only once the file is closed.
+        let now = || -> io::Result<SystemTime> {
+            fs::File::options().create(true).append(true).open(&clock)?.write_all(b".")?;
+            clock.metadata()?.modified()
         };
         let last_change = now()?;
         while now()? <= last_change {

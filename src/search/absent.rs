@@ -6,8 +6,9 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::Target;
+use crate::base::path::Slashed;
 use crate::git::{self, Unusual};
-use crate::os::read_text;
+use crate::os::{Canonical, read_text};
 
 /// By their paths from the root.
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(super) struct Absences(BTreeMap<PathBuf, Absence>);
 enum Absence {
     SkippedFile,
     Submodule,
+    Link,
 }
 
 impl Absences {
@@ -44,6 +46,8 @@ impl Absences {
                 Unusual::Submodule => Absence::Submodule,
                 Unusual::SkipWorktree if place.symlink_metadata().is_ok() => continue,
                 Unusual::SkipWorktree => Absence::SkippedFile,
+                Unusual::Link if place.is_file() && !place.is_symlink() => Absence::Link,
+                Unusual::Link => continue,
             };
             self.0.insert(inside.to_owned(), absence);
         }
@@ -64,7 +68,7 @@ impl Absences {
         for (_, path) in settings.filter(|(key, _)| key.trim() == "path") {
             let folder = checkout.join(path.trim().trim_matches('"'));
             let is_below = |real: &PathBuf| real != checkout && real.starts_with(checkout);
-            let Some(folder) = folder.canonicalize().ok().filter(is_below) else { continue };
+            let Some(folder) = folder.canonical().ok().filter(is_below) else { continue };
             if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none()) {
                 let inside = folder.strip_prefix(root).ok();
                 self.0.extend(inside.map(|path| (path.to_owned(), Absence::Submodule)));
@@ -86,18 +90,20 @@ impl Absences {
         let onwards = self.0.range::<Path, _>((Bound::Included(base), Bound::Unbounded));
         let within =
             onwards.take_while(|(path, _)| path.starts_with(base)).filter(|(path, why)| {
-                target.holds(path) || matches!(why, Absence::Submodule) && target.reaches_into(path)
+                target.holds(path)
+                    || !matches!(why, Absence::SkippedFile) && target.reaches_into(path)
             });
         let (path, why) = above.chain(within).find(|(path, _)| !is_excluded(path))?;
         let why = match why {
             Absence::SkippedFile => {
                 "is left out of this sparse checkout, or marked `skip-worktree`"
             }
+            Absence::Link => "is a link that git checked out as a file (see `core.symlinks`)",
             Absence::Submodule => {
                 "is a submodule that is not checked out (run `git submodule update --init --recursive`)"
             }
         };
-        Some(format!("{} {why}", path.display()))
+        Some(format!("{} {why}", path.slashed()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use super::{Reach, Target};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 
 type Files<'f> = &'f [(PathBuf, Reach)];
 
@@ -74,7 +74,7 @@ fn under(path: &Path, files: Files<'_>) -> Range<usize> {
 /// For each glob of the set, the files that it matches or that lie in a folder that it matches.
 fn held_by_each(set: &RegexSet, base: &Path, files: Files<'_>) -> Vec<Vec<Range<usize>>> {
     let mut held: Vec<Vec<Range<usize>>> = vec![Vec::new(); set.len()];
-    let named = |path: &Path| match path.as_os_str().as_encoded_bytes() {
+    let named = |path: &Path| match &*path.slashed_bytes() {
         [] => Vec::new(),
         path if !set.is_match(path) => Vec::new(),
         path => set.matches(path).into_iter().collect(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::notebook::{self, Notebook};
 use super::{Location, Reach};
+use crate::base::path::Slashed;
 use crate::base::{encoding::Decoded, generated};
 use crate::git;
 use crate::os;
@@ -48,7 +49,7 @@ impl SourceFile {
     /// Reads `path` under `root`. `reach` is the most direct way in which any search came to it.
     pub(crate) fn read(root: &Path, path: &Path, reach: Reach) -> Result<Self, String> {
         Self::try_read(root, path, reach)
-            .map_err(|error| format!("{} could not be read: {error}", path.display()))
+            .map_err(|error| format!("{} could not be read: {error}", path.slashed()))
     }
 
     fn try_read(root: &Path, path: &Path, reach: Reach) -> io::Result<Self> {

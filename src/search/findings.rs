@@ -9,6 +9,7 @@ use super::file::{Legibility, UNCERTAIN_ENCODING};
 use super::plan::Plan;
 use super::scan::Reading;
 use super::{Location, Reach, Scope, Search, Sighting, SourceFile};
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 
 /// Enough to show what kind of thing went wrong.
@@ -141,7 +142,7 @@ impl<'p> Progress<'p> {
     }
 
     fn note(&self, number: usize, file: &SourceFile, sighting: Sighting) {
-        let in_file = |why: &str| format!("{}: {why}", file.path.display());
+        let in_file = |why: &str| format!("{}: {why}", file.path.slashed());
         let mut seen = self.seen();
         match (sighting, self.misreading(file)) {
             (Sighting::Hit(location), _) => {

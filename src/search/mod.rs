@@ -32,8 +32,9 @@ pub(crate) use scan::scan;
 pub(crate) use scope::{Reach, Scope, Survey};
 pub(crate) use tree::{Entry, Tree, Walk};
 
+use crate::base::path::Slashed;
 use crate::base::text::{excerpt, quoted};
-use crate::os::read_text;
+use crate::os::{Canonical, read_text};
 use crate::pattern::Literals;
 
 const QUOTED_BYTES: usize = 200;
@@ -94,12 +95,12 @@ impl Location {
     pub(crate) fn new(path: &Path, line: usize, whole: &str, column: usize) -> Self {
         let indent = whole.len() - whole.trim_start().len();
         let text = excerpt(whole.trim(), column.saturating_sub(indent), QUOTED_BYTES);
-        Self { path: path.display().to_string(), line, text }
+        Self { path: path.slashed().into_owned(), line, text }
     }
 
     /// Quotes a line of a file that a test runner pointed at, if it lies under the root.
     pub(crate) fn quote(root: &Path, file: &Path, line: usize) -> Option<Self> {
-        let file = root.join(file).canonicalize().ok()?;
+        let file = root.join(file).canonical().ok()?;
         let path = file.strip_prefix(root).ok()?;
         let text = read_text(&file).ok()?;
         Some(Self::new(path, line, text.lines().nth(line.checked_sub(1)?)?, 0))

@@ -12,10 +12,9 @@ use super::findings::{Progress, Totals};
 use super::plan::Plan;
 use super::prefilter::Prefilter;
 use super::{Findings, Reach, Scope, Search, SourceFile, Tree};
+use crate::base::path::Slashed;
 use crate::git::LFS_POINTER;
-
-/// As deep as the main thread's: the regex engines and the parsers recurse.
-const STACK_BYTES: usize = 8 << 20;
+use crate::os::STACK_BYTES;
 
 /// What became of a file that some search wants.
 pub(super) enum Reading {
@@ -68,7 +67,7 @@ impl Pass<'_> {
 
     fn glance_at(&self, number: usize, file: &SourceFile, prefilter: &Prefilter) -> Reading {
         if file.legibility == Legibility::LfsPointer {
-            return Reading::Failed(format!("{}: {}", file.path.display(), LFS_POINTER));
+            return Reading::Failed(format!("{}: {}", file.path.slashed(), LFS_POINTER));
         }
         let mut candidates = prefilter.candidates(&file.text);
         if file.legibility != Legibility::All {

@@ -11,6 +11,8 @@ use std::rc::Rc;
 use super::Target;
 use super::absent::Absences;
 use super::gitignore::Ignores;
+use crate::base::path::Slashed;
+use crate::os::Canonical;
 
 pub(super) const FOLLOWED_BEFORE: &str = "a link that is already followed by another way";
 
@@ -75,7 +77,7 @@ impl Tree {
             path.ancestors()
                 .any(|up| self.root.join(up).is_symlink() && !self.root.join(up).exists())
         };
-        match full.canonicalize().and_then(|real| Ok((real.metadata()?.file_type(), real))) {
+        match full.canonical().and_then(|real| Ok((real.metadata()?.file_type(), real))) {
             Ok((kind, real)) => match real.strip_prefix(&self.root) {
                 Ok(inside) => Ok(Some((inside.to_owned(), kind))),
                 Err(_) => Err(format!("{} is a link that leads out of the root", shown(path))),
@@ -209,6 +211,6 @@ impl Walker<'_> {
     }
 }
 
-fn shown(path: &Path) -> std::path::Display<'_> {
-    if path.as_os_str().is_empty() { Path::new(".") } else { path }.display()
+fn shown(path: &Path) -> std::borrow::Cow<'_, str> {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }.slashed()
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::files::{is_markdown_or_text, list, read_source};
 use super::taxonomy::{SourcePlace, Taxonomy};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::{one_line, quoted};
 use crate::project::Project;
 use crate::rubric::{Item, Rubric, Units};
@@ -173,8 +173,8 @@ fn read_path(
     let root = users_root.as_ref().unwrap_or(&project.root);
     let files = list(root, path, is_markdown_or_text).map_err(|why| (path.to_string(), why))?;
     let read = |file: PathBuf| match read_source(&root.join(&file)) {
-        Ok(text) => Ok((file.display().to_string(), text)),
-        Err(why) => Err((file.display().to_string(), why)),
+        Ok(text) => Ok((file.slashed().into_owned(), text)),
+        Err(why) => Err((file.slashed().into_owned(), why)),
     };
     files.into_iter().map(read).collect()
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use crate::base::generated::is_report;
 use crate::base::path::RootPath;
-use crate::os::read_text;
+use crate::os::{Canonical, read_text};
 use crate::search::Target;
 
 const MARKDOWN: [&str; 3] = ["md", "markdown", "mdx"];
@@ -56,7 +56,7 @@ fn walk(root: &Path, target: &Target) -> io::Result<Vec<PathBuf>> {
     let (mut files, mut entered) = (Vec::new(), HashSet::new());
     let mut folders = Vec::from_iter(root.join(&target.base).is_dir().then(|| target.base.clone()));
     while let Some(folder) = folders.pop() {
-        if !entered.insert(root.join(&folder).canonicalize()?) {
+        if !entered.insert(root.join(&folder).canonical()?) {
             continue;
         }
         let names = fs::read_dir(root.join(&folder))?.map(|entry| Ok(entry?.file_name()));

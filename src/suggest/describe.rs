@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 
 use super::ranking::{Description, Field};
+use crate::base::path::Slashed;
 use crate::switch::Function;
 
 /// What is in these is seldom what a claim is about, so it keeps only a share of its score.
@@ -16,7 +17,7 @@ pub(super) fn describe(function: &Function) -> Description {
     Description::of([
         (Field::Name, called(function)),
         (Field::Owner, &owners.join(" ")),
-        (Field::Path, &function.file.with_extension("").to_string_lossy()),
+        (Field::Path, &function.file.with_extension("").slashed()),
         (Field::Comment, &comment(function)),
         (Field::Code, &code(function)),
     ])

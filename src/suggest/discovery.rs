@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tree_sitter::Node;
 
+use crate::base::path::Slashed;
 use crate::os::read_text;
 use crate::switch::is_test_file;
 use crate::syntax::Language;
@@ -79,7 +80,7 @@ impl TestFile<'_> {
             ("class_definition", name) => Part::Suite(name.into()),
             _ => Part::Other,
         };
-        let file = self.path.display();
+        let file = self.path.slashed();
         let nodes = |titles: &Titles| (file.to_string(), format!("{file}::{}", titles.join("::")));
         self.find(language, ("pytest", None), part, nodes)
     }
@@ -92,7 +93,7 @@ impl TestFile<'_> {
         };
         let Some(module) = self.nearest("go.mod", |_| true) else { return Vec::new() };
         let folder = self.path.parent().and_then(|it| it.strip_prefix(module).ok());
-        let package = format!("./{}", folder.unwrap_or(module).display());
+        let package = format!("./{}", folder.unwrap_or(module).slashed());
         let nodes = |titles: &Titles| (package.clone(), format!("{package}::{}", titles.concat()));
         self.find(language, ("go-test", Some(module)), part, nodes)
     }
@@ -142,7 +143,7 @@ impl TestFile<'_> {
             () if imports("vitest") => declared("vitest").or(Some(("vitest", None))),
             () => declared("jest").or_else(|| declared("vitest")),
         };
-        let file = self.path.display();
+        let file = self.path.slashed();
         let nodes = |titles: &Titles| (file.to_string(), format!("{file}::{}", titles.join(" ")));
         runner.map_or_else(Vec::new, |runner| self.find(language, runner, part, nodes))
     }

@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 
 use tree_sitter::{Node, Tree};
 
+use crate::base::path::Slashed;
+
 /// The number of a function or of a switch, in one copy. It is never 0.
 pub(crate) type Mark = u32;
 
@@ -135,5 +137,5 @@ pub(super) fn descendants<'t>(
 
 /// A path as a string literal of Python or JavaScript.
 pub(super) fn literal(path: &Path) -> String {
-    serde_json::Value::from(path.to_string_lossy()).to_string()
+    serde_json::Value::from(path.slashed()).to_string()
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 
@@ -194,12 +194,13 @@ impl Launcher for Switchboard {
     fn run_with(
         &self,
         mut command: Command,
+        input: Stdio,
         timeout: Timeout,
         reader: Option<&mut dyn FnMut(&str)>,
     ) -> Finished {
         if self.has_go.get() {
             go::avoid_the_test_cache(&mut command);
         }
-        self.scratch.redirect.run_with(command, self.patience(timeout), reader)
+        self.scratch.redirect.run_with(command, input, self.patience(timeout), reader)
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::backend;
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::search::{Location, SourceFile};
 use crate::syntax::{Language, Syntax};
@@ -73,7 +74,7 @@ impl Function {
 pub(super) fn functions_in(file: &SourceFile) -> Result<Vec<Function>, String> {
     let Syntax::Parsed(language) = file.syntax else { return Ok(Vec::new()) };
     let outline =
-        file.outline(language).map_err(|why| format!("{}: {why}", file.path.display()))?;
+        file.outline(language).map_err(|why| format!("{}: {why}", file.path.slashed()))?;
     let text: Arc<str> = (*file.text).into();
     let (mut functions, mut seen) = (Vec::<Function>::new(), HashMap::new());
     // An anonymous class or object gives its members an empty qualifier.

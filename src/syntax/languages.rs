@@ -8,6 +8,7 @@ use tree_sitter_language::LanguageFn;
 use super::rules::LazyRules;
 use super::shortcuts::{self, Shortcuts};
 use super::{conditions, obstacles};
+use crate::base::path::Slashed;
 
 pub(crate) struct Language {
     pub(crate) name: &'static str,
@@ -182,7 +183,7 @@ impl Language {
     }
 
     pub(crate) fn holds_only_typings(&self, file: &Path) -> bool {
-        self.typings.iter().any(|ending| file.to_string_lossy().ends_with(ending))
+        self.typings.iter().any(|ending| file.slashed().ends_with(ending))
     }
 }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Outcome, Verdict};
+use crate::base::path::Slashed;
 use crate::base::text::one_line;
 use crate::probe::Cause;
 use crate::search::Location;
@@ -131,6 +132,6 @@ impl<'r> Blocker<'r> {
     /// The file and the line of its evidence, or else its place in the rubric.
     pub(crate) fn place(&self, rubric: &str, root: &Path) -> (String, usize) {
         let (path, line) = self.location.map_or((rubric, self.line), |at| (&*at.path, at.line));
-        (root.join(path).display().to_string(), line.max(1))
+        (root.join(path).slashed().into_owned(), line.max(1))
     }
 }

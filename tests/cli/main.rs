@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real git and real test runners.
 
 #![allow(clippy::unwrap_used, reason = "a helper of a test may panic as the test would")]
+#![allow(clippy::disallowed_methods, reason = "these paths reach no report")]
 
 mod cargo_test;
 mod changes;
@@ -11,6 +12,7 @@ mod commands;
 mod comments;
 mod docs;
 mod example;
+#[cfg(unix)]
 mod faults;
 mod formats;
 mod freshness;
@@ -18,6 +20,8 @@ mod gate;
 mod honesty;
 mod integrations;
 mod limits;
+mod line_ends;
+#[cfg(unix)]
 mod page;
 mod probes;
 mod pytest;
@@ -31,3 +35,5 @@ mod structure;
 mod suggest;
 mod support;
 mod through;
+#[cfg(windows)]
+mod windows;

@@ -1,8 +1,5 @@
 //! What `grep` and `file` observe.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use crate::support::Answer::{Found, NotFound, Unknown};
 use crate::support::{Project, grep, has, item};
 
@@ -224,8 +221,14 @@ fn a_file_is_searched_however_it_was_saved() {
         project.write("src/a.py", saved);
         has(&project.observes(Found, &grep("^año = 1$")), &["src/a.py:2"]);
     }
-    let project = Project::with(&[CLEAN]);
-    project.write(OsStr::from_bytes(b"src/caf\xE9.py"), HIT).observes(Found, &grep("needle"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_need_not_be_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let name = std::ffi::OsStr::from_bytes(b"src/caf\xE9.py");
+    Project::with(&[CLEAN]).write(name, HIT).observes(Found, &grep("needle"));
 }
 
 #[test]

@@ -73,10 +73,14 @@ pub struct Run {
 impl Project {
     pub fn new() -> Self {
         let base = TempDir::new().unwrap();
-        let root = base.path().canonicalize().unwrap().join("project");
+        let root = dunce::canonicalize(base.path()).unwrap().join("project");
         fs::create_dir(&root).unwrap();
         let project = Self { _base: base, root, variables: Vec::new() };
-        project.git(&["init", "-q", "-b", "main"]);
+        // The least that git takes for a repository. Under Wine there is no git to make one.
+        project.write(".git/HEAD", "ref: refs/heads/main\n").write(".git/config", "");
+        for folder in ["hooks", "info", "objects", "refs"] {
+            fs::create_dir(project.path(".git").join(folder)).unwrap();
+        }
         project
     }
 
@@ -138,7 +142,10 @@ impl Project {
     }
 
     pub fn link(&self, path: &str, target: &str) -> &Self {
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        #[cfg(windows)]
+        std::os::windows::fs::symlink_file(target, self.path(path)).unwrap();
         self
     }
 

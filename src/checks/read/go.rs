@@ -5,6 +5,7 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use super::{Piece, Place, Reader, children, descendants, literal, parts};
+use crate::base::path::Slashed;
 use crate::checks::module::{EVERY_NAME, Import, Role};
 
 pub(super) fn read<'t>(reader: &mut Reader<'t>, file: Node<'t>, place: &Place) {
@@ -34,7 +35,7 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, file: Node<'t>, place: &Place) {
 
 /// An example's assertion is a comment.
 pub(super) fn has_examples(path: &Path, text: &str) -> bool {
-    path.to_string_lossy().ends_with("_test.go") && text.contains("func Example")
+    path.slashed().ends_with("_test.go") && text.contains("func Example")
 }
 
 fn function<'t>(reader: &mut Reader<'t>, function: Node<'t>, place: &Place) {

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use crate::base::path::Slashed;
 use crate::git::Repository;
 use crate::os::read_text;
 
@@ -45,7 +46,7 @@ struct Home {
 /// A commit, or else a branch as `refs/heads/NAME`: the base is then where the work left it.
 pub(crate) fn base_of_event(file: &Path, root: &Path) -> Result<Option<String>> {
     let read = || anyhow::Ok(serde_json::from_str::<Event>(&read_text(file)?)?);
-    let event = read().with_context(|| format!("cannot read the event {}", file.display()))?;
+    let event = read().with_context(|| format!("cannot read the event {}", file.slashed()))?;
     if let Some(PullRequest { base, head }) = event.pull_request {
         // GitHub's trial merge may stand on a later commit than the event names.
         let merged_into = head.and_then(|head| first_parent_beside(&head.sha, root));

@@ -14,6 +14,7 @@ use super::manager::mentions;
 use super::outline::Outline;
 use super::{Call, GIT_HOOKS, PROGRAM, from, inside};
 use crate::base::encoding::Decoded;
+use crate::base::path::Slashed;
 use crate::os::atomic;
 
 #[derive(Clone, Copy)]
@@ -100,7 +101,11 @@ impl Tool {
 impl Configuration {
     pub(super) fn install(&self, call: &Call, top: &Path) -> Result<PathBuf> {
         let root = &call.project.root;
-        let entries = self.tool.entries(&from(top, root), &call.line(top)?);
+        let line = match self.tool {
+            Tool::Lefthook => call.line(top)?,
+            Tool::PreCommit => call.words(top)?,
+        };
+        let entries = self.tool.entries(&from(top, root), &line);
         let start = line_start(top, root)?;
         let added = |text: &str| {
             let text = without(text, &entries, &start)?;
@@ -137,7 +142,7 @@ impl Configuration {
 /// Whether the file is YAML, and the change could be made.
 fn edit(file: &Path, top: &Path, change: impl Fn(&str) -> Option<String>) -> Result<bool> {
     inside(top, &from(top, file))?;
-    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.slashed()))?;
     let saved = Decoded::new(&bytes);
     let line_end = if saved.text.contains("\r\n") { "\r\n" } else { "\n" };
     let is_yaml = file.extension().is_some_and(|it| it == "yml" || it == "yaml");

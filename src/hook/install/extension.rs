@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Call, Harness, inside, read_if_there, remove};
+use super::{Call, Harness, inside, lookup, read_if_there, remove};
 use crate::os::atomic;
 
 const TEMPLATE: &str = include_str!("../../../templates/extension.ts");
 const MARK: &str = "// Written by `rubric-audit hook install`.";
-const BLANK: &str = "const ARGUMENTS: string[] = [];";
 
 /// The extension's place, and whether it is there.
 fn find(harness: Harness, root: &Path) -> Result<(PathBuf, bool)> {
@@ -26,8 +25,12 @@ fn find(harness: Harness, root: &Path) -> Result<(PathBuf, bool)> {
 pub(super) fn install(call: &Call) -> Result<PathBuf> {
     let root = &call.project.root;
     let (file, _) = find(call.harness, root)?;
-    let arguments = serde_json::to_string(&call.arguments(root))?;
-    let text = TEMPLATE.replace(BLANK, &BLANK.replace("[];", &format!("{arguments};")));
+    let mut text = TEMPLATE.to_owned();
+    for (name, list) in [("FOLDERS", lookup::from(root, root)), ("ARGUMENTS", call.arguments(root))]
+    {
+        let declared = |list: &str| format!("const {name}: string[] = {list};");
+        text = text.replace(&declared("[]"), &declared(&serde_json::to_string(&list)?));
+    }
     atomic::replace_all(&[(&file, &text)])?;
     Ok(file)
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::manager::Manager;
 use super::{Call, from, read_if_there, shell_line};
+use crate::base::path::Slashed;
 use crate::git::{self, Repository};
 use crate::os::{self, atomic, links::real};
 
@@ -43,7 +44,7 @@ fn own_files(top: &Path) -> Result<Option<[PathBuf; 2]>> {
     Ok(is_inside.then(|| GIT_HOOKS.map(|name| folder.join(name))))
 }
 
-/// How the line that runs the gate for this root begins.
+/// How the command that runs the gate for this root begins.
 pub(super) fn line_start(top: &Path, root: &Path) -> Result<String> {
     Ok(shell_line(&["hook", "run", "git", "--root", &from(top, root)].map(Into::into))? + " ")
 }
@@ -60,11 +61,11 @@ struct Script {
 impl Script {
     /// `None` unless it is an executable shell script, and no link to someone else's file.
     fn read(file: &Path) -> Result<Option<Self>> {
-        let is_plain = |it: fs::Metadata| it.is_file() && os::is_executable(&it);
+        let is_plain = |it: fs::Metadata| it.is_file() && os::is_executable(&it) != Some(false);
         if !file.symlink_metadata().is_ok_and(is_plain) {
             return Ok(None);
         }
-        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.slashed()))?;
         let text = String::from_utf8(bytes).ok().filter(|text| is_shell(text));
         text.map(|text| Self::parse(text, BLOCK_START, file)).transpose()
     }
@@ -78,7 +79,7 @@ impl Script {
             return Ok(Self { theirs: text, block_start, gates: Vec::new() });
         };
         let (gates, after) = block.split_once(BLOCK_END).with_context(|| {
-            format!("the rubric-audit block in {} was edited; remove it by hand", file.display())
+            format!("the rubric-audit block in {} was edited; remove it by hand", file.slashed())
         })?;
         let gates = gates.split_inclusive('\n').map(str::to_owned).collect();
         Ok(Self { theirs: format!("{before}{after}"), block_start, gates })
@@ -87,7 +88,7 @@ impl Script {
     /// Whether there was a gate for this root.
     fn remove_gate(&mut self, top: &Path, root: &Path) -> Result<bool> {
         let (start, before) = (line_start(top, root)?, self.gates.len());
-        self.gates.retain(|line| !line.trim_start().starts_with(&start));
+        self.gates.retain(|line| !line.contains(&start));
         Ok(self.gates.len() < before)
     }
 
@@ -98,7 +99,7 @@ impl Script {
         self.write(file)?;
         if is_new {
             os::make_executable(file)
-                .with_context(|| format!("cannot make {} executable", file.display()))?;
+                .with_context(|| format!("cannot make {} executable", file.slashed()))?;
         }
         Ok(())
     }
@@ -123,7 +124,7 @@ impl Script {
         } else if let Some(aside) = moved_aside(file) {
             rename(&aside, file)?;
         } else {
-            fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+            fs::remove_file(file).with_context(|| format!("cannot remove {}", file.slashed()))?;
         }
         Ok(true)
     }
@@ -157,14 +158,14 @@ fn install_in_own_files(call: &Call, top: &Path) -> Result<Vec<PathBuf>> {
         bail!(
             "git's hooks are in {}, outside the project, and nothing is written there\n\
              add `rubric-audit hook run git` to that pre-commit hook, or unset core.hooksPath",
-            hooks_folder(top)?.display()
+            hooks_folder(top)?.slashed()
         );
     };
     for file in &files {
         let existing = Script::read(file)?;
         if existing.is_none() && file.symlink_metadata().is_ok() {
             if let Some(earlier) = moved_aside(file) {
-                bail!("{} is in the way; move it first", earlier.display());
+                bail!("{} is in the way; move it first", earlier.slashed());
             }
             rename(file, &file.with_extension(ASIDE))?;
         }
@@ -211,5 +212,5 @@ fn uninstall_from_own_files(top: &Path, root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn rename(file: &Path, to: &Path) -> Result<()> {
-    fs::rename(file, to).with_context(|| format!("cannot move {}", file.display()))
+    fs::rename(file, to).with_context(|| format!("cannot move {}", file.slashed()))
 }

@@ -4,19 +4,22 @@ mod configuration;
 mod extension;
 mod git;
 mod layout;
+mod lookup;
 mod manager;
 mod outline;
 mod settings;
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 
 pub(super) use git::{GIT_HOOKS, hooks_folder};
+pub(super) use lookup::candidates;
 pub(super) use manager::managers_files;
 
 use super::Harness;
+use crate::base::path::Slashed;
 use crate::gate::Request;
 use crate::git::Repository;
 use crate::os::links::real;
@@ -41,13 +44,21 @@ impl Call {
     }
 
     fn line(&self, folder: &Path) -> Result<String> {
-        shell_line(&self.arguments(folder))
+        let lookup = lookup::assignment(folder, &self.project.root)?;
+        Ok(format!("{lookup} {}", shell_line(&self.arguments(folder))?))
+    }
+
+    /// The same, for a harness that starts no shell.
+    fn words(&self, folder: &Path) -> Result<String> {
+        let script = format!(r#"{} "$@""#, lookup::assignment(folder, &self.project.root)?);
+        let line = shell_line(&self.arguments(folder))?;
+        Ok(format!("sh -c {} sh {line}", shlex::try_quote(&script)?))
     }
 }
 
 /// Settings are committed and used on other machines, so they hold no absolute path if they can.
 fn from(folder: &Path, path: &Path) -> String {
-    let path = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+    let path = path.strip_prefix(folder).unwrap_or(path).slashed();
     if path.is_empty() { ".".to_owned() } else { path.into_owned() }
 }
 
@@ -104,8 +115,10 @@ pub(crate) fn install(harness: Harness, request: &Request) -> Result<String> {
             manager.name()
         ));
     }
-    if !is_on_path() {
-        lines.push(format!("warning: {PROGRAM} is not on PATH; until it is, the hook refuses"));
+    if !lookup::finds_it(root) {
+        lines.push(format!(
+            "warning: {PROGRAM} is not on PATH, in .venv or in node_modules; until it is, the hook refuses"
+        ));
     }
     let step = manager.as_ref().map_or(approval(harness), Manager::next_step);
     let instructions = instructions(&call, request)?;
@@ -167,11 +180,6 @@ fn instructions(call: &Call, request: &Request) -> Result<String> {
     ))
 }
 
-fn is_on_path() -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| folder.join(PROGRAM).is_file())
-}
-
 /// The file `name` under the root, unless a link takes it elsewhere.
 fn inside(root: &Path, name: &str) -> Result<PathBuf> {
     let file = root.join(name);
@@ -184,13 +192,13 @@ fn inside(root: &Path, name: &str) -> Result<PathBuf> {
 fn read_if_there(file: &Path) -> Result<Option<String>> {
     match crate::os::read_text(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).with_context(|| format!("cannot read {}", file.display())),
+        read => read.map(Some).with_context(|| format!("cannot read {}", file.slashed())),
     }
 }
 
 /// Removes a file, and the folders under `root` that this leaves empty.
 fn remove(file: &Path, root: &Path) -> Result<()> {
-    fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+    fs::remove_file(file).with_context(|| format!("cannot remove {}", file.slashed()))?;
     let folders = file.ancestors().skip(1).take_while(|folder| *folder != root);
     let _ = folders.into_iter().try_for_each(fs::remove_dir);
     Ok(())

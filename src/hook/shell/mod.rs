@@ -11,6 +11,8 @@ use std::path::PathBuf;
 
 use syntax::Script;
 
+use crate::base::path::Slashed;
+
 /// Scripts within scripts, as under `sh -c`.
 const MOST_SCRIPTS: usize = 200;
 const MOST_FOLDERS: usize = 8;
@@ -66,7 +68,7 @@ impl Effects {
         // Which write comes after which `cd` is not followed.
         let places = |file: &String| -> Vec<String> {
             let elsewhere = reader.folders.iter().map(|folder| folder.join(file));
-            elsewhere.map(|place| place.to_string_lossy().into_owned()).collect()
+            elsewhere.map(|place| place.slashed().into_owned()).collect()
         };
         effects.written.extend(effects.written.iter().flat_map(places).collect::<Vec<_>>());
         if !reader.unread.is_empty() {

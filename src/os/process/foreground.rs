@@ -12,7 +12,9 @@ static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) fn run(program: impl AsRef<OsStr>, arguments: &[impl AsRef<OsStr>]) -> Ending {
     let started = uninterrupted(|| {
-        let child = Command::new(program).args(arguments).spawn();
+        let mut command = Command::new(program);
+        command.args(arguments);
+        let child = system::runnable(command)?.spawn();
         child.inspect(|child| RUNNING.store(child.id(), Ordering::SeqCst))
     });
     let status = started.and_then(|mut child| child.wait());

@@ -16,8 +16,7 @@ use crate::os::{interrupt, system};
 pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// How often to ask whether a process has ended: a child of its own may still hold its pipes.
 const PAUSE: Duration = Duration::from_millis(10);
-/// More than a pipe can hold. A child that left the group could go on writing for ever.
-const MOST_CHUNKS_AFTER_EXIT: usize = 32;
+pub(crate) const CHUNK_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
@@ -35,11 +34,13 @@ pub(crate) struct Group {
 }
 
 pub(super) fn supervise(
-    mut command: Command,
+    command: Command,
+    input: Stdio,
     timeout: Timeout,
     sink: Sink<'_>,
 ) -> io::Result<Ending> {
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = system::runnable(command)?;
+    command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     let earlier = Strays::so_far();
     let group = Group::start(command)?;
     let mut pipes = system::Pipes::of(&mut **group.child());
@@ -48,9 +49,7 @@ pub(super) fn supervise(
     if !matches!(status, Ok(Some(_))) {
         earlier.end_newer();
     }
-    for _ in 0..MOST_CHUNKS_AFTER_EXIT {
-        pipes.read(Duration::ZERO, sink)?;
-    }
+    pipes.drain(sink)?;
     Ok(status?.map_or(Ending::TimedOut(timeout), system::ending))
 }
 
@@ -89,7 +88,7 @@ impl Group {
 
     pub(crate) fn end(&self) {
         let asked = Instant::now();
-        system::terminate_group(&**self.child());
+        system::terminate_group(&mut **self.child());
         while matches!(self.status(), Ok(None)) && asked.elapsed() < GRACE {
             thread::sleep(PAUSE);
         }

@@ -1,5 +1,6 @@
 //! Starts every process that this program runs.
 
+mod call;
 pub(crate) mod foreground;
 mod group;
 mod lines;
@@ -10,7 +11,8 @@ use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::{fmt, io};
 
-pub(super) use group::{Group, Sink, Stream};
+pub(crate) use call::{Call, StandIn};
+pub(super) use group::{CHUNK_BYTES, Group, Sink, Stream};
 pub(crate) use tail::last_lines;
 
 use super::system;
@@ -50,30 +52,33 @@ pub(crate) trait Launcher {
     }
 
     fn run(&self, command: Command, timeout: Timeout) -> Finished {
-        self.run_with(command, timeout, None)
+        self.run_with(command, Stdio::null(), timeout, None)
     }
 
     /// As [`Self::run`], and hands each line of standard output to `reader`.
     fn run_reading(&self, command: Command, timeout: Timeout, reader: Reader<'_>) -> Finished {
-        self.run_with(command, timeout, Some(reader))
+        self.run_with(command, Stdio::null(), timeout, Some(reader))
     }
 
+    /// As [`Self::run_reading`], with something to read on standard input.
     fn run_with(
         &self,
         mut command: Command,
+        input: Stdio,
         timeout: Timeout,
         reader: Option<Reader<'_>>,
     ) -> Finished {
         self.prepare(&mut command);
         let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
         let mut lines = reader.map(|reader| Lines::new(reader));
-        let ending = group::supervise(command, timeout, &mut |stream, chunk| match stream {
+        let mut sink = |stream, chunk: &[u8]| match stream {
             Stream::Stderr => stderr.push(chunk),
             Stream::Stdout => {
                 stdout.push(chunk);
                 lines.iter_mut().for_each(|lines| lines.push(chunk));
             }
-        });
+        };
+        let ending = group::supervise(command, input, timeout, &mut sink);
         let every_line_was_read = lines.is_none_or(Lines::finish);
         let ending = ending.unwrap_or_else(Ending::Failed);
         Finished { ending, every_line_was_read, stdout, stderr }
@@ -88,6 +93,7 @@ impl Launcher for InPlace {}
 #[derive(Debug)]
 pub(crate) enum Ending {
     Exited(i32),
+    /// On Windows, the status of a crash.
     Signalled(i32),
     TimedOut(Timeout),
     /// It could not be started, or could not be watched.
@@ -99,10 +105,7 @@ impl fmt::Display for Ending {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exited(code) => write!(formatter, "exited with code {code}"),
-            Self::Signalled(signal) => match system::signal_name(*signal) {
-                Some(name) => write!(formatter, "was killed by {name}"),
-                None => write!(formatter, "was killed by signal {signal}"),
-            },
+            Self::Signalled(signal) => formatter.write_str(&system::describe_end(*signal)),
             Self::TimedOut(timeout) => write!(formatter, "timed out after {timeout}"),
             Self::Failed(error) if error.kind() == io::ErrorKind::NotFound => {
                 write!(formatter, "could not start: the program is not installed, or not on PATH")
@@ -139,7 +142,7 @@ pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
 
 /// The value that a variable will have for the command.
 pub(crate) fn variable(command: &Command, name: &str) -> Option<std::ffi::OsString> {
-    match command.get_envs().find(|(set, _)| *set == name) {
+    match command.get_envs().find(|(set, _)| system::is_same_variable(set, name)) {
         Some((_, value)) => value.map(ToOwned::to_owned),
         None => std::env::var_os(name),
     }
@@ -159,7 +162,7 @@ pub(crate) fn converse(command: &mut Command) -> io::Result<Child> {
 pub(crate) fn prepend_path(command: &mut Command, name: &str, folder: &Path) {
     let mut list = folder.as_os_str().to_owned();
     if let Some(rest) = variable(command, name).filter(|rest| !rest.is_empty()) {
-        list.extend([system::PATH_SEPARATOR.into(), rest]);
+        list.extend([char::from(system::PATH_SEPARATOR).to_string().into(), rest]);
     }
     command.env(name, list);
 }

@@ -11,16 +11,17 @@ use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::os::process::{Ending, Sink, Stream};
+use crate::os::process::{CHUNK_BYTES, Ending, Sink, Stream};
 
-const CHUNK_BYTES: usize = 64 << 10;
+/// More than a pipe can hold. A child that left the group could go on writing for ever.
+const MOST_CHUNKS_AFTER_EXIT: usize = 32;
 
 pub(crate) fn in_own_group(command: &mut CommandWrap) -> &mut CommandWrap {
     command.wrap(ProcessGroup::leader())
 }
 
 /// Asks a group to end. That fails only if it has.
-pub(crate) fn terminate_group(group: &dyn ChildWrapper) {
+pub(crate) fn terminate_group(group: &mut dyn ChildWrapper) {
     let _ = group.signal(Signal::TERM.as_raw());
 }
 
@@ -30,6 +31,13 @@ pub(crate) fn terminate(process: u32) {
 
 pub(crate) fn ending(status: ExitStatus) -> Ending {
     status.code().map_or(Ending::Signalled(status.signal().unwrap_or_default()), Ending::Exited)
+}
+
+pub(crate) fn describe_end(signal: i32) -> String {
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("was killed by {name}"),
+        None => format!("was killed by signal {signal}"),
+    }
 }
 
 /// The child's streams that are still open.
@@ -65,5 +73,10 @@ impl Pipes {
             }
         }
         Ok(())
+    }
+
+    /// Passes on what the group wrote before it ended.
+    pub(crate) fn drain(mut self, sink: Sink<'_>) -> io::Result<()> {
+        (0..MOST_CHUNKS_AFTER_EXIT).try_for_each(|_| self.read(Duration::ZERO, sink))
     }
 }

@@ -1,40 +1,86 @@
-//! What is particular to Linux and macOS. Another system needs a module with the same items.
+//! What is particular to Linux and macOS. `windows` has the same items.
 
 mod child;
+mod stand_in;
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
 use std::os::unix::ffi::OsStrExt;
-pub(crate) use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{io, thread};
 
-pub(super) use child::{Pipes, ending, in_own_group, terminate, terminate_group};
+pub(super) use child::{Pipes, describe_end, ending, in_own_group, terminate, terminate_group};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
-pub(super) use signal_hook::low_level::signal_name;
+pub(super) use stand_in::{read_call, stand_in};
 
-pub(super) const PATH_SEPARATOR: &str = ":";
+pub(crate) const PATH_SEPARATOR: u8 = b':';
+/// Well under what one argument of a program may hold.
+pub(crate) const LONGEST_ARGUMENT: usize = 32 << 10;
+pub(crate) const CAN_FORK: bool = true;
+pub(crate) const LINKS_MAY_BE_FILES: bool = false;
+/// It takes a carriage return for part of the last word.
+pub(crate) const SHELL_READS_CRLF: bool = false;
+pub(crate) const PYTHON: &str = "python3";
+pub(crate) const PYTHON_IN_VENV: &str = "bin/python";
+pub(crate) const PYTHON_IN_CONDA: &str = "bin/python";
 
 /// A path as git and other programs print it. `OsStr::as_encoded_bytes` goes the other way.
 pub(crate) fn path_of(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
-pub(crate) fn is_executable(metadata: &Metadata) -> bool {
-    metadata.mode() & 0o100 != 0
+/// The ways in which programs write an absolute path.
+pub(crate) fn spellings(path: &Path) -> Vec<Vec<u8>> {
+    vec![path.as_os_str().as_bytes().to_owned()]
+}
+
+pub(crate) fn path_in_shell(written: &str) -> PathBuf {
+    written.into()
+}
+
+pub(super) fn is_same_variable(one: &OsStr, other: &str) -> bool {
+    one == other
+}
+
+pub(crate) fn program_at(path: &Path) -> Option<PathBuf> {
+    path.is_file().then(|| path.to_owned())
+}
+
+/// The system finds the program itself.
+pub(super) fn runnable(command: Command) -> io::Result<Command> {
+    Ok(command)
+}
+
+pub(crate) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    Ok(work())
+}
+
+/// Makes `place` stand for `target`. Only Windows needs to know whether that is a folder.
+pub(crate) fn link(target: &Path, place: &Path, _is_folder: bool) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, place)
+}
+
+pub(super) fn remove_file(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// `None` on a system where files have no such flag.
+pub(crate) fn is_executable(metadata: &Metadata) -> Option<bool> {
+    Some(metadata.mode() & 0o100 != 0)
 }
 
 pub(crate) fn make_executable(file: &Path) -> io::Result<()> {
     fs::set_permissions(file, Permissions::from_mode(0o755))
 }
 
-/// Lets the owner, and nobody else, do anything with a folder.
-pub(super) fn make_private(folder: &Path) -> io::Result<()> {
-    fs::set_permissions(folder, Permissions::from_mode(0o700))
+/// Only a folder can stand in the way. A file may be a hard link to one of the user's.
+pub(super) fn allow_removal(path: &Path) -> io::Result<()> {
+    if path.is_dir() { fs::set_permissions(path, Permissions::from_mode(0o700)) } else { Ok(()) }
 }
 
 pub(super) fn is_this_users(metadata: &Metadata) -> bool {

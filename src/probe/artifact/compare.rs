@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::archive::{Content, Contents};
-use crate::base::{path::RootPath, text::quoted};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::text::quoted;
 use crate::git::{Blobs, FileKind, Repository, StoredFile};
 use crate::search::Target;
 
@@ -44,8 +45,8 @@ impl Release {
             let before = files.len();
             for path in stored.keys().filter(|path| !excluded.iter().any(|it| it.holds(path))) {
                 let Ok(below) = path.strip_prefix(ours.as_path()) else { continue };
-                let in_archive = RootPath::new(&format!("{theirs}/{}", below.display()))
-                    .with_context(|| format!("{} has no place in an archive", path.display()))?;
+                let in_archive = RootPath::new(&format!("{theirs}/{}", below.slashed()))
+                    .with_context(|| format!("{} has no place in an archive", path.slashed()))?;
                 files.push(Expected::read(path, in_archive, &stored, &mut blobs)?);
             }
             if files.len() == before {
@@ -61,7 +62,7 @@ impl Release {
     }
 
     pub(super) fn describe(&self) -> Vec<String> {
-        let line = |file: &Expected| format!("{} as {}", file.at_rev.display(), file.in_archive);
+        let line = |file: &Expected| format!("{} as {}", file.at_rev.slashed(), file.in_archive);
         self.files.iter().map(line).collect()
     }
 
@@ -86,7 +87,7 @@ impl Release {
         differences.extend(archive.keys().filter(is_extra).map(|path| (path, "is extra")));
         if differences.is_empty() {
             return opaque.first().map_or(Ok(None), |file| {
-                let name = quoted(&file.at_rev.to_string_lossy());
+                let name = quoted(&file.at_rev.slashed());
                 let advice = "`compare` what lies beside it";
                 Err(format!("{name} is a submodule, or a link to no single file; {advice}"))
             });
@@ -131,7 +132,7 @@ impl Expected {
             let target = blobs.read(object)?;
             contents.push(Content::link(&target));
             let target = path.with_file_name("").join(&*String::from_utf8_lossy(&target));
-            file = RootPath::new(&target.to_string_lossy()).and_then(|it| stored.get(it.as_path()));
+            file = RootPath::new(&target.slashed()).and_then(|it| stored.get(it.as_path()));
         }
         let file = file.filter(|it| matches!(it.kind, FileKind::File | FileKind::Executable));
         if let Some(file) = file {

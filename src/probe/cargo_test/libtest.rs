@@ -1,49 +1,21 @@
 //! Runs Rust test binaries.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
 use super::transcript::Transcript;
 use crate::base::text::nearest;
 use crate::base::timeout::Timeout;
-use crate::os::path_of;
-use crate::os::process::{self, Ending};
+use crate::os::process::{Call, Ending};
 use crate::probe::Context;
 use crate::probe::testing::{Attempt, Rerun, Runner, TestRecord, TestResult};
 
 /// A test binary, as cargo would run it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Binary {
-    folder: PathBuf,
-    program: PathBuf,
-    environment: Vec<(OsString, OsString)>,
-}
+pub(super) struct Binary(pub(super) Call);
 
 impl Binary {
-    pub(super) fn noted_in(notes: &Path) -> io::Result<Vec<Self>> {
-        let mut binaries = Vec::new();
-        for note in fs::read_dir(notes)? {
-            let note = fs::read(note?.path())?;
-            let mut fields = note.split(|byte| *byte == 0);
-            let mut path = || fields.next().map(path_of).ok_or(io::ErrorKind::InvalidData);
-            let (folder, program) = (path()?, path()?);
-            let variable = |field: &[u8]| {
-                let (name, value) = field.split_at(memchr::memchr(b'=', field)?);
-                Some((path_of(name).into(), path_of(&value[1..]).into()))
-            };
-            let environment = fields.filter_map(variable).collect();
-            binaries.push(Self { folder, program, environment });
-        }
-        binaries.sort();
-        Ok(binaries)
-    }
-
     fn command(&self) -> Command {
-        let mut command = process::command(self.folder.join(&self.program));
-        command.current_dir(&self.folder).env_clear().envs(self.environment.iter().cloned());
+        let mut command = self.0.command();
         command.env_remove("RUST_TEST_NOCAPTURE");
         command
     }
@@ -119,7 +91,7 @@ impl<'s> Suite<'s> {
         if transcript.is_borne_out_by(&finished.ending) {
             return names
                 .iter()
-                .map(|it| transcript.record(it, &binary.folder, self.cx.root()))
+                .map(|it| transcript.record(it, &binary.0.folder, self.cx.root()))
                 .collect();
         }
         if names.len() > 1 && !matches!(finished.ending, Ending::TimedOut(_)) {

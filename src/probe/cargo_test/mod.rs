@@ -20,16 +20,10 @@ use super::execution::Execution;
 use super::testing::{Runner, Selection, TestProbe};
 use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
 use crate::base::text::quoted;
-use crate::os::TempFolder;
-use crate::os::process::{Ending, Finished};
+use crate::os::process::{Ending, Finished, StandIn};
 use crate::os::read_text;
 use crate::yaml::{Checked, Keys};
 use libtest::{Binary, Suite};
-
-/// Writes the folder, the binary and the environment to a file in `$0`. Some shells drop variables
-/// such as `CARGO_BIN_EXE_my-tool`, which `/proc` still has.
-const NOTE_TAKER: &str =
-    r#"{ printf '%s\0' "$PWD" "$1"; cat /proc/$$/environ 2>/dev/null || env -0; } >"$0/$$""#;
 
 /// Found when the test `module::name`, or every test of a module, ran under cargo and passed.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -73,22 +67,22 @@ impl TestProbe for CargoTest {
     }
 
     fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
-        let notes = TempFolder::new()
+        let stand_in = StandIn::new()
             .map_err(|error| format!("no temporary folder could be made: {error}"))?;
-        let stand_in = json!(["sh", "-c", NOTE_TAKER, notes.path().to_string_lossy()]);
         let mut build = self.execution.command("cargo", cx)?;
         build.args(["test", "--quiet", "--color=never", "--config"]);
-        build.arg(format!("target.'cfg(all())'.runner={stand_in}"));
+        build.arg(format!("target.'cfg(all())'.runner={}", json!(stand_in.words)));
         // A runner of the project's own wins over ours. It must then run nothing.
         build.args(self.packages(cx)).args(self.targets(cx)?).args(["--", "--list"]);
         let timeout = self.execution.timeout(cx);
         succeeded("the tests could not be built: cargo", &cx.launcher.run(build, timeout))?;
-        let binaries = Binary::noted_in(notes.path())
+        let binaries = stand_in
+            .calls()
             .map_err(|error| format!("the test binaries were not noted: {error}"))?;
         if binaries.is_empty() {
             return Err("cargo gave no test binary; a target runner of the project's own needs a `junit` or `command` probe".to_owned().into());
         }
-        Ok(Box::new(Suite::list(binaries, cx, timeout)))
+        Ok(Box::new(Suite::list(binaries.into_iter().map(Binary).collect(), cx, timeout)))
     }
 
     fn by_hand(&self, cx: &Context<'_>) -> String {

@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
-use crate::base::{path::RootPath, text::quoted};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::text::quoted;
 use crate::os::TempFolder;
 use crate::os::process::{self, Ending};
 use crate::yaml::{Checked, Keys};
@@ -66,7 +67,7 @@ impl GoTest {
         let (folder, cwd) = (self.folder(cx)?, self.execution.folder(cx)?);
         let near = folder.strip_prefix(cwd).map(|below| PathBuf::from(".").join(below));
         let near = near.unwrap_or(folder);
-        Ok(if self.package().1 { near.join("...") } else { near }.display().to_string())
+        Ok(if self.package().1 { near.join("...") } else { near }.slashed().into_owned())
     }
 }
 

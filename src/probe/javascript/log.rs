@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::Wanted;
 use crate::os::process::{Ending, Finished, last_lines};
+use crate::os::spellings;
 use crate::probe::testing::{Attempt, Rerun, TestRecord, TestResult, split_node};
 use crate::probe::{Cause, Failure};
 use crate::search::Location;
@@ -173,7 +174,8 @@ impl Entry {
 
     /// The line of the test's file that is first in the stack trace.
     fn line(&self) -> Option<usize> {
-        let (_, after) = self.output.split_once(&format!("{}:", self.file.to_str()?))?;
+        let after = |file: Vec<u8>| self.output.split_once(&(String::from_utf8(file).ok()? + ":"));
+        let (_, after) = spellings(&self.file).into_iter().find_map(after)?;
         after.split(':').next()?.parse().ok()
     }
 }

@@ -18,13 +18,11 @@ use serde::Serialize;
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
-use crate::base::{path::RootPath, text::quoted};
-use crate::os::{TempFolder, process::Ending, read_text};
+use crate::base::path::{RootPath, Slashed};
+use crate::base::text::quoted;
+use crate::os::{self, Canonical, TempFolder, process::Ending, read_text};
 use crate::yaml::{Checked, Keys};
 use log::Log;
-
-/// Well under what one argument of a program may hold.
-const LONGEST_FILTER: usize = 32 << 10;
 
 /// One of the three runners.
 #[derive(Debug)]
@@ -100,7 +98,7 @@ struct Wanted<'n> {
 impl Tests {
     fn find<'n>(&self, node: &'n str, cx: &Context<'_>) -> Result<Wanted<'n>, String> {
         let (written, name) = split_node(node);
-        let file = node_file(node, &self.execution, cx)?.canonicalize();
+        let file = node_file(node, &self.execution, cx)?.canonical();
         let file = file.ok().filter(|file| file.is_file());
         let file = file.ok_or_else(|| format!("{} is not a file", quoted(written)))?;
         Ok(Wanted { node, file, name: name.map(str::trim) })
@@ -110,7 +108,7 @@ impl Tests {
     fn program(&self, cx: &Context<'_>) -> PathBuf {
         let folder = self.execution.folder(cx).unwrap_or_default();
         let installed = |above: &Path| above.join("node_modules/.bin").join(self.tool.program);
-        let own = folder.ancestors().map(installed).find(|program| program.is_file());
+        let own = folder.ancestors().map(installed).find_map(|place| os::program_at(&place));
         own.unwrap_or_else(|| self.tool.program.into())
     }
 }
@@ -170,7 +168,7 @@ impl Session<'_> {
             .set_up()
             .map_err(|error| format!("no temporary folder could be written: {error}"))?;
         let mut command = execution.command(self.tests.program(self.cx), self.cx)?;
-        arguments(&mut command, &temp.path().join(tool.reporter.0).to_string_lossy());
+        arguments(&mut command, &temp.path().join(tool.reporter.0).slashed());
         let finished = self.cx.launcher.run(command, execution.timeout(self.cx));
         if let Ending::Failed(_) = finished.ending {
             return Err(format!("{} {}; {}", tool.program, finished.ending, tool.remedy));
@@ -209,7 +207,7 @@ fn name_filter<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<S
     // From version 5, vitest joins titles with ` > `, and any space may part two titles.
     let names: Vec<_> = names.iter().map(|name| name.replace(' ', "( | > )")).collect();
     let filter = format!(r"--testNamePattern=^\s*({})(\s|$)", names.join("|"));
-    (filter.len() <= LONGEST_FILTER).then_some(filter)
+    (filter.len() <= os::LONGEST_ARGUMENT).then_some(filter)
 }
 
 #[cfg(any(test, fuzzing))]

@@ -1,6 +1,7 @@
 //! The `node-test` probe.
 
 use super::{Log, Session, Tool, Wanted};
+use crate::base::path::uri;
 
 pub(super) const TOOL: Tool = Tool {
     program: "node",
@@ -31,6 +32,9 @@ fn run_file(session: &Session<'_>, wanted: &Wanted<'_>, titles: &[&str]) -> Resu
         // Inherited from an outer `node --test`, it would switch the reporter off.
         node.env_remove("NODE_TEST_CONTEXT").env("RUBRIC_AUDIT_TEST_FILE", &wanted.file);
         node.args(titles.iter().map(|it| format!("--test-name-pattern=^{}$", regex::escape(it))));
-        node.args(["--test-reporter", reporter]).arg(&wanted.file);
+        // Node takes it for a URL, in which a drive's letter would be the scheme.
+        let reporter = uri(reporter.trim_start_matches('/')).replace("%3A", ":");
+        let reporter = format!("file:///{reporter}");
+        node.args(["--test-reporter", &reporter]).arg(&wanted.file);
     })
 }

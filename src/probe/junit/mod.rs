@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::execution::{CommandLine, Execution};
 use super::testing::{Attempt, Rerun, Runner, Selection, TestProbe};
 use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::os::{TempFolder, process::Ending, read_text};
 use crate::yaml::{Checked, Keys};
 use report::JunitReport;
@@ -73,7 +73,7 @@ impl TestProbe for Junit {
         let temp = TempFolder::new()
             .map_err(|error| format!("no temporary folder could be made: {error}"))?;
         let path = temp.path().join("junit.xml");
-        let mut command = self.writing_to(&path.to_string_lossy()).command(&self.execution, cx)?;
+        let mut command = self.writing_to(&path.slashed()).command(&self.execution, cx)?;
         command.env(VARIABLE, &path);
         let finished = cx.launcher.run(command, self.execution.timeout(cx));
         let refusal = |cause, but: &str| {

@@ -17,8 +17,9 @@ use serde_json::json;
 use super::execution::Execution;
 use super::testing::{Attempt, Runner, Selection, TestProbe, file_by_hand, node_file, split_node};
 use super::{Context, Kind, Method, Nesting, Obstacle};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::timeout::Timeout;
+use crate::os;
 use crate::os::TempFolder;
 use crate::os::process::{self};
 use crate::switch::Switchboard;
@@ -99,20 +100,20 @@ impl TestProbe for Pytest {
     }
 }
 
-/// `defaults.python`, else the root's `.venv`, else the active environment, else `python3`.
+/// `defaults.python`, else the root's `.venv`, else the active environment, else the one on PATH.
 fn python(cx: &Context<'_>) -> PathBuf {
-    let own = Some(cx.root().join(".venv")).filter(|venv| venv.join("bin").is_dir());
+    let has_programs = |venv: &PathBuf| venv.join(os::PYTHON_IN_VENV).with_file_name("").is_dir();
+    let own = Some(cx.root().join(".venv")).filter(has_programs);
     let active =
         |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
     match cx.defaults.python.as_ref().map(|python| python.replace('\\', "/")) {
         Some(path) if path.contains('/') => cx.root().join(path),
         Some(name) => name.into(),
         None => match own.or_else(|| active("VIRTUAL_ENV")) {
-            Some(environment) => environment.join("bin/python"),
+            Some(environment) => environment.join(os::PYTHON_IN_VENV),
             None => {
-                let conda =
-                    active("CONDA_PREFIX").map(|environment| environment.join("bin/python"));
-                conda.filter(|python| python.exists()).unwrap_or_else(|| "python3".into())
+                let conda = active("CONDA_PREFIX").map(|it| it.join(os::PYTHON_IN_CONDA));
+                conda.filter(|python| python.exists()).unwrap_or_else(|| os::PYTHON.into())
             }
         },
     }
@@ -176,12 +177,12 @@ impl Session<'_> {
         }
         command.args(["-m", "pytest", "-p", PLUGIN, "-q", "--color=no", "--tb=short"]);
         command.args(["--continue-on-collection-errors", "--maxfail=0", "-o"]);
-        command.arg(format!("cache_dir={}", temp.path().join("cache").display()));
+        command.arg(format!("cache_dir={}", temp.path().join("cache").slashed()));
         let mut seen = std::collections::HashSet::new();
         command.args(wanted.iter().map(|(_, file, _)| file).filter(|file| seen.insert(**file)));
         if stand_by.is_some() {
             // Each fork would otherwise leave a folder of its own behind.
-            command.arg(format!("--basetemp={}", temp.path().join("tmp").display()));
+            command.arg(format!("--basetemp={}", temp.path().join("tmp").slashed()));
         }
         Ok((command, temp))
     }
@@ -192,11 +193,10 @@ impl Session<'_> {
         stand_by: Option<Timeout>,
     ) -> io::Result<TempFolder> {
         let temp = TempFolder::new()?;
-        let node = |(at, file, name): &(usize, &Path, Option<&str>)| {
-            json!([at, file.to_string_lossy(), name])
-        };
+        let node =
+            |(at, file, name): &(usize, &Path, Option<&str>)| json!([at, file.slashed(), name]);
         let request = json!({
-            "root": self.cx.root().to_string_lossy(),
+            "root": self.cx.root().slashed(),
             "nodes": wanted.iter().map(node).collect::<Vec<_>>(),
             "stand-by": stand_by.map(|timeout| timeout.duration().as_secs_f64()),
         });

@@ -22,7 +22,7 @@ import pytest
 
 HERE = Path(__file__).parent
 REQUEST = json.loads((HERE / "request.json").read_text(encoding="utf-8"))
-ROOT = os.path.join(REQUEST["root"], "")
+ROOT = os.path.join(os.path.normpath(REQUEST["root"]), "")
 LOG = os.open(HERE / "log.jsonl", os.O_WRONLY | os.O_APPEND)
 MOST_OUTPUT = 4000
 UNITTEST_FIXTURES = {"setUp", "tearDown", "asyncSetUp", "asyncTearDown"}
@@ -151,7 +151,8 @@ class Recorder:
         nodes = nodes_of(item)
         if nodes:
             self.answered.update(nodes)
-            self.names[item] = f"{os.path.relpath(item.path, ROOT)}::{name_in_file(item)}"
+            file = os.path.relpath(item.path, ROOT).replace(os.sep, "/")
+            self.names[item] = f"{file}::{name_in_file(item)}"
             log("collected", test=self.names[item], nodes=nodes)
 
     @pytest.hookimpl(tryfirst=True)

@@ -13,8 +13,8 @@ use serde_json::json;
 
 use super::{Log, Session};
 use crate::base::timeout::Timeout;
-use crate::os::TempFolder;
 use crate::os::process::{Ending, Finished, InPlace, Launcher};
+use crate::os::{self, TempFolder};
 use crate::probe::testing::{Attempt, Runner, node_file, split_node};
 use crate::switch::Switchboard;
 
@@ -56,6 +56,9 @@ impl<'s> Standby<'s> {
         nodes: &[&str],
         board: &'s Switchboard,
     ) -> Option<Self> {
+        if !os::CAN_FORK {
+            return None;
+        }
         let Session { execution, cx } = session;
         let file = |node: &&str| node_file(node, execution, cx).ok();
         let files: Vec<PathBuf> = nodes.iter().map(file).collect::<Option<_>>()?;
@@ -63,16 +66,17 @@ impl<'s> Standby<'s> {
             (0..nodes.len()).map(|at| (at, &*files[at], split_node(nodes[at]).1)).collect();
         let (mut command, temp) = session.command(&wanted, Some(execution.timeout(cx))).ok()?;
         let (input, requests) = io::pipe().ok()?;
-        cx.launcher.prepare(command.stdin(input));
+        cx.launcher.prepare(&mut command);
 
         let (sender, replies) = mpsc::channel();
         let lifetime = Timeout::parse(LIFETIME)?;
         let supervise = move || {
-            InPlace.run_reading(command, lifetime, &mut |line| {
+            let mut pass_on = |line: &str| {
                 if let Some(Ok(reply)) = line.strip_prefix(REPLY).map(serde_json::from_str) {
                     let _ = sender.send(reply);
                 }
-            })
+            };
+            InPlace.run_with(command, input.into(), lifetime, Some(&mut pass_on))
         };
         let process = Process {
             requests: Some(requests),

@@ -1,6 +1,7 @@
 //! Whether a file in which no definition was found is known to have none, and what it has instead.
 
 use super::{Category, Symbol};
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::search::SourceFile;
 use crate::syntax::{Language, Mention, Outline, Role};
@@ -73,7 +74,7 @@ impl Absence<'_> {
     fn namesake_of_unknown_owner(&self) -> Option<usize> {
         let [.., owner, _] = &self.symbol.parts[..] else { return None };
         let knows_owner =
-            self.file.text.contains(owner) || self.file.path.to_string_lossy().contains(owner);
+            self.file.text.contains(owner) || self.file.path.slashed().contains(owner);
         self.namesakes().find(|at| knows_owner && self.outline.is_unowned(*at))
     }
 

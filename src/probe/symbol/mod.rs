@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::explain::visit_scope;
 use super::{Cause, Context, Details, Kind, Method, Nesting, Note, Observation, Searching};
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 use crate::base::text::{count, quoted};
 use crate::pattern::{Literals, Options, Pattern};
 use crate::search::{Findings, Reach, Scope, Search, Sighting, SourceFile};
@@ -86,7 +86,7 @@ impl Kind for Symbol {
                 Sighting::Near(location, what) => {
                     others.count(|| format!("{} is {what}", Details::line(location).summary));
                 }
-                Sighting::Doubt(why) => doubts.count(|| format!("{}: {why}", file.path.display())),
+                Sighting::Doubt(why) => doubts.count(|| format!("{}: {why}", file.path.slashed())),
                 Sighting::Miss => {}
             });
         notes.extend([counted, others, doubts]);

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
-use crate::base::text;
+use crate::base::path::Slashed;
+use crate::base::{encoding::with_lf, text};
 use crate::project::Project;
 use crate::records::places;
 use crate::rubric::Review;
@@ -18,7 +19,10 @@ const STATE_FOLDERS: [&str; 4] = ["approvals", "archive", "reviews", "sealed"];
 pub(crate) struct Material {
     /// From the root, in path order.
     pub(crate) files: Vec<PathBuf>,
+    /// The same for a checkout with converted line ends.
     pub(crate) digest: String,
+    /// Of the bytes as they are, which is what version 0.1.0 signed.
+    exact_digest: String,
 }
 
 impl Material {
@@ -33,20 +37,29 @@ impl Material {
         if let Some(doubt) = survey.doubts.first() {
             bail!("the files under review are not all known: {doubt}");
         }
-        let (mut files, mut digests) = (Vec::new(), Vec::new());
+        let (mut files, mut digests, mut exact) = (Vec::new(), Vec::new(), Vec::new());
         for (path, _) in survey.files {
             let file = SourceFile::read(root, &path, Reach::Folder).map_err(|why| anyhow!(why))?;
             if file.is_report() || state.iter().any(|folder| path.starts_with(folder)) {
                 continue;
             }
             let bytes = fs::read(root.join(&path));
-            let bytes = bytes.with_context(|| format!("{} could not be read", path.display()))?;
-            digests.push([text::digest(path.as_os_str().as_encoded_bytes()), text::digest(bytes)]);
+            let bytes = bytes.with_context(|| format!("{} could not be read", path.slashed()))?;
+            let name = text::digest(path.slashed_bytes());
+            digests.push([name.clone(), text::digest(with_lf(&bytes))]);
+            exact.push([name, text::digest(bytes)]);
             files.push(path);
         }
         if files.is_empty() {
             bail!("there is no file to review");
         }
-        Ok(Self { files, digest: text::digest(json!([review.question, digests]).to_string()) })
+        let [digest, exact_digest] =
+            [digests, exact].map(|it| text::digest(json!([review.question, it]).to_string()));
+        Ok(Self { files, digest, exact_digest })
+    }
+
+    /// Whether a signed digest is of this material.
+    pub(crate) fn has(&self, digest: &str) -> bool {
+        digest == self.digest || digest == self.exact_digest
     }
 }

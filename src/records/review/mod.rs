@@ -94,7 +94,7 @@ impl ReviewResult {
         let (reviewer, statement) = (signed.signer(project, rubric, review)?, &signed.statement);
         let model_labelled = reviewer.kind == ReviewerKind::Model || statement.by_judge;
         require_author(review, model_labelled)?;
-        if statement.digest != Material::of(project, review)?.digest {
+        if !Material::of(project, review)?.has(&statement.digest) {
             bail!("the review is stale: its question or its files changed after it was signed");
         }
         let Answer { score, citations, note } = statement.answer.clone();

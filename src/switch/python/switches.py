@@ -17,6 +17,8 @@ from types import CodeType, FrameType
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 OFF, REACHED = os.path.join(HERE, "off"), os.path.join(HERE, "reached")
+# Without it, Windows converts line ends.
+BINARY = getattr(os, "O_BINARY", 0)
 # Noted when a switch kept a module from being imported.
 BROKEN_IMPORT = 1
 # Two underscores at each end keep a class from mangling the name.
@@ -28,7 +30,7 @@ class Files:
 
     @classmethod
     def content(cls, path: str) -> bytes:
-        descriptor = cls.open(path, os.O_RDONLY)
+        descriptor = cls.open(path, os.O_RDONLY | BINARY)
         try:
             return b"".join(iter(lambda: cls.read(descriptor, 1 << 20), b""))
         finally:
@@ -37,7 +39,7 @@ class Files:
     @classmethod
     def note(cls, mark: int) -> None:
         try:
-            descriptor = cls.open(REACHED, os.O_WRONLY | os.O_APPEND)
+            descriptor = cls.open(REACHED, os.O_WRONLY | os.O_APPEND | BINARY)
             cls.write(descriptor, b"%d\n" % mark)
             cls.close(descriptor)
         except OSError:
@@ -114,5 +116,6 @@ def wired(original: str, sites: dict[tuple[int, int], tuple[int, int]]) -> CodeT
 
 BOARD = Board()
 BOARD.look()
-os.register_at_fork(after_in_child=BOARD.look)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=BOARD.look)
 setattr(builtins, IS_OFF, BOARD.is_off)

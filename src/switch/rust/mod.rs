@@ -9,6 +9,7 @@ use tree_sitter::Node;
 
 use super::Switch;
 use super::backend::{Backend, Panel, Site, Source, Wired, descendants, marks};
+use crate::base::path::Slashed;
 use crate::base::text::{excerpt, quoted};
 
 const RUNTIME: &str = include_str!("runtime.rs");
@@ -175,7 +176,7 @@ fn end_of_module(function: Node<'_>, source: &Source<'_>) -> usize {
 fn runtime(name: &str, sites: &[&Site<'_>], panel: &Panel) -> String {
     let code = RUNTIME.lines().map(str::trim).filter(|line| !line.starts_with("//"));
     let code = code.collect::<Vec<_>>().join(" ");
-    let (off, reached) = (panel.off.to_string_lossy(), panel.reached.to_string_lossy());
+    let (off, reached) = (panel.off.slashed(), panel.reached.slashed());
     let marks = marks(sites.iter().copied());
     format!(
         "#[no_implicit_prelude] mod {name} {{ const OFF: &str = {off:?}; \

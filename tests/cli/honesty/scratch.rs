@@ -140,7 +140,6 @@ fn a_way_back_that_nothing_redirects_is_noticed() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 #[ignore = "needs node and npm: run scripts/test"]
 fn workspace_links_in_node_modules_lead_into_the_copy() {
     let project = Project::with(&[
@@ -166,7 +165,24 @@ fn workspace_links_in_node_modules_lead_into_the_copy() {
         &command("node -e \"process.exit(require('loader')('@app/limit') - 1)\""),
     ];
     let edit = "file: packages/limit/index.js, replace: '1', with: '2'";
-    assert_eq!(proofs(&project, edit, &probes), ["proven", "proven", "inconclusive"]);
+    if cfg!(target_os = "linux") {
+        assert_eq!(proofs(&project, edit, &probes), ["proven", "proven", "inconclusive"]);
+    }
+
+    // As on macOS and Windows. Even the package that loads another by name must stay in the copy.
+    let project = project.env("RUBRIC_AUDIT_NO_WATCH", "1");
+    assert_eq!(proofs(&project, edit, &probes), ["proven"; 3]);
+
+    let index = "packages/limit/index.js";
+    project.write(index, "exports.limit = function limit() { return 1; };\n");
+    let check = "node -e \"require('assert').equal(require('loader')('@app/limit').limit(), 1)\"";
+    let probe = format!("{{type: command, run: {check:?}, through: limit}}");
+    project.rubric(&[item("limit", &probe, "")]).commit();
+    assert_eq!(project.audit(&[])["proven"], 1);
+    project.write(index, "exports.limit = () => 2;\n").run(&["gate", "--staged"]).exits(0);
+    project.git(&["add", index]);
+    project.git(&["restore", "--source=HEAD", index]);
+    has(&project.run(&["gate", "--staged"]).exits(1).out, &["limit: missing"]);
 }
 
 #[test]

@@ -98,3 +98,28 @@ fn nothing_is_written_outside_the_project_or_for_a_hook_that_could_never_pass() 
     project.run(&["hook", "install", "codex", "--trusted", "nothing"]).exits(2);
     assert!(!project.path("../home").exists() && !project.path(".codex").exists());
 }
+
+#[test]
+fn a_hook_finds_the_program_where_pip_or_npm_put_it() {
+    for folder in [".venv/bin", "node_modules/.bin"] {
+        let (project, _) = guarded_with("", &[(".gitignore", ".venv\nnode_modules\n")]);
+        has(&project.run(&["hook", "install", "git"]).exits(0).out, &["is not on PATH"]);
+        let program = format!("{folder}/rubric-audit");
+        std::fs::create_dir_all(project.path(folder)).unwrap();
+        project.link(&program, BINARY);
+        lacks(&project.run(&["hook", "install", "codex"]).exits(0).out, &["is not on PATH"]);
+        has(&project.hook(&["codex"], write(&program)).unwrap(), &["own settings"]);
+
+        let settings: Value = serde_json::from_str(&project.read(".codex/hooks.json")).unwrap();
+        let line = settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
+        let bare = |line: &str| {
+            let mut shell = project.command("sh");
+            Run::of(shell.arg("-c").arg(format!("cd src; {line}")), &stop().to_string())
+        };
+        assert_eq!(refusal(bare(line)), None);
+        bare("git commit --allow-empty -m Green").exits(0);
+        project.write(CODE, RED);
+        has(&refusal(bare(line)).unwrap(), &["error: ticket"]);
+        has(&bare("git commit -am Red").exits(1).err, &["error: ticket"]);
+    }
+}

@@ -89,7 +89,7 @@ fn a_configuration_that_cannot_be_edited_safely_is_left_alone() {
     ] {
         let (project, _) = guarded();
         let told = project.write(file, text).run(&["hook", "install", "git"]).exits(2).err;
-        has(&told, &[file, ": rubric-audit hook run git --root . --rubric rubrics/r.yml\n"]);
+        has(&told, &[file, " rubric-audit hook run git --root . --rubric rubrics/r.yml"]);
         assert_eq!(project.read(file), text);
         assert!(!project.path(".git/hooks/pre-commit").exists());
     }

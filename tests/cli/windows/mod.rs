@@ -1,0 +1,9 @@
+//! What is particular to Windows. These need `python`, with pytest, and `node` on PATH.
+
+mod commands;
+mod reports;
+mod runners;
+
+fn command(keys: &str) -> String {
+    format!("{{type: command, {keys}}}")
+}
