@@ -2,10 +2,9 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use similar::TextDiff;
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 
 use super::links::Links;
 use super::{Format, Template, Timings, View, freshness};
@@ -13,9 +12,6 @@ use crate::audit::Report;
 use crate::base::path::Slashed;
 use crate::base::{encoding::decode, generated, text::one_line};
 use crate::os::{links::real, read_text};
-
-/// After this, a longer diff than necessary will do.
-const DIFF_DEADLINE: Duration = Duration::from_secs(2);
 
 /// How the user asked for a report.
 pub(crate) struct Output<'o> {
@@ -70,9 +66,9 @@ impl Output<'_> {
         }
         let state = if saved.is_some() { "stale" } else { "missing" };
         let saved = saved.unwrap_or_default();
-        let diff = TextDiff::configure().timeout(DIFF_DEADLINE).diff_lines(&saved, &fresh);
+        let diff = unified_diff(&saved, &fresh);
         Ok(Some(Outdated {
-            diff: diff.unified_diff().header(&name, "what the audit gives now").to_string(),
+            diff: format!("--- {name}\n+++ what the audit gives now\n{diff}"),
             advice: format!("{name} is {state}: run the same command without --check"),
         }))
     }
@@ -106,4 +102,11 @@ impl Output<'_> {
             _ => rendered,
         })
     }
+}
+
+fn unified_diff(old: &str, new: &str) -> String {
+    let lines = InternedInput::new(old, new);
+    let printer = BasicLineDiffPrinter(&lines.interner);
+    let diff = Diff::compute(Algorithm::Myers, &lines);
+    diff.unified_diff(&printer, UnifiedDiffConfig::default(), &lines).to_string()
 }

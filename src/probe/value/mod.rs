@@ -8,7 +8,7 @@ mod selection;
 mod toml;
 mod yaml;
 
-use jsonschema::Validator;
+use jsonschema::{Registry, Validator};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -182,10 +182,14 @@ fn seen(selected: &Selected<'_>) -> String {
 fn read_schema(tree: &Tree, path: &RootPath) -> Result<Validator, String> {
     let (file, name) = (DataFile::read(tree, path)?, quoted(path.as_str()));
     let schema = file.only_document().ok_or(format!("{name} must hold exactly one schema"))?;
-    jsonschema::options().offline().build(schema).map_err(|error| {
+    // A registry fetches nothing, whatever features the library has. Its `offline` option would do
+    // too, but compiles all of the validator into this crate, at a fifth of the build's time.
+    let alone = Registry::new().add("json-schema:///", schema).and_then(|it| it.prepare());
+    let validator = |_| jsonschema::validator_for(schema).map_err(|error| error.to_string());
+    alone.map_err(|error| error.to_string()).and_then(validator).map_err(|error| {
         format!(
             "{name} is not a JSON Schema that stands alone (no `$ref` is fetched): {}",
-            quoted(&excerpt(&one_line(&error.to_string()), 0, 200))
+            quoted(&excerpt(&one_line(&error), 0, 200))
         )
     })
 }
