@@ -193,12 +193,21 @@ items:
 
   - id: windows
     section: Reach
-    claim: It runs on Windows.
-    quote: does not build on Windows
-    expect: absent
-    gap_note: Timeouts rest on Unix process groups.
-    probe: {type: not, of: {type: grep, pattern: 'compile_error!\(.*Unix', paths: [src/os/mod.rs], in: code}}
-    counterexample: {file: src/os/mod.rs, replace: 'compile_error!', with: 'unreachable!'}
+    claim: It has a port to Windows, whose tests run under Wine.
+    probe:
+      type: all
+      of:
+        - {type: symbol, name: in_own_group, paths: [src/os/windows]}
+        - {type: grep, pattern: '^windows::$', paths: [tests/cli/windows/under-wine.txt]}
+    rationale: This only reads. `scripts/test-windows` runs the tests, and takes too long for an audit.
+
+  - id: line-ends
+    section: Reach
+    claim: A checkout with converted line ends does not make its protected files differ.
+    probe:
+      <<: *test
+      node: line_ends::a_protected_file_differs_only_if_it_was_edited
+      through: Comparison::change
 
   - id: sharding
     section: Reach
@@ -254,3 +263,17 @@ items:
     claim: A file that a sparse checkout leaves out is not taken for absent.
     predict: fail
     probe: {type: command, run: [scripts/ask, sparse_checkout], fail_codes: [3]}
+
+  - id: hard-coded-answer
+    section: Questions we expect to fail
+    claim: A function that only returns what its test expects is not proven.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, hard_coded_answer], fail_codes: [3]}
+    rationale: The test does depend on the function. Only a test that the author has not seen can tell.
+
+  - id: unwatched-way-back
+    section: Questions we expect to fail
+    claim: On macOS and Windows, a script that finds its way out of a scratch copy is noticed.
+    predict: fail
+    probe: {type: command, run: [scripts/ask, unwatched_way_back], fail_codes: [3]}
+    rationale: Those systems do not report that a file was read.

@@ -130,7 +130,7 @@ fn mark(original: &Path, bytes: &[u8]) -> String {
 /// Splits a path or a glob into a real folder and what is below that. As with --rubric, a path is
 /// from the current folder, or else from the root.
 fn locate(given: &Path, root: &Path) -> Result<(PathBuf, RootPath)> {
-    let is_glob = |part: &Path| part.to_string_lossy().contains(['*', '?', '[', '{']);
+    let is_glob = |part: &Path| part.slashed().contains(['*', '?', '[', '{']);
     let split = |whole: PathBuf| -> Option<(PathBuf, RootPath)> {
         let folder = match whole.is_dir() {
             true => &*whole,

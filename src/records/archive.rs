@@ -76,7 +76,7 @@ impl Archive {
 
     pub(crate) fn load(record: &Path) -> Result<Self> {
         let name = Path::new(FOLDER).join(record.file_name().unwrap_or_default());
-        let archive = Self::read(record, &name.to_string_lossy())?;
+        let archive = Self::read(record, &name.slashed())?;
         let is_file_name = Path::new(&archive.rubric).file_name() == Some(archive.rubric.as_ref());
         let mut steps = archive.folder.iter().chain(&archive.root).flat_map(|it| it.components());
         let is_inside = steps.all(|step| matches!(step, Component::Normal(_)));

@@ -189,7 +189,7 @@ impl Redirect {
         let mut code = opened.into_iter().filter(is_code).map(source_of_bytecode);
         let strayed = code.find(|file| file.is_file() && self.differs(file, copy))?;
         let name = strayed.strip_prefix(&self.relocation.from).unwrap_or(&strayed);
-        let name = quoted(&name.to_string_lossy());
+        let name = quoted(&name.slashed());
         Some(format!(
             "the working tree's own {name} was opened during the scratch run, and is not the copy's"
         ))

@@ -151,8 +151,8 @@ fn selected_by<'t>(
 #[cfg(any(test, fuzzing))]
 pub(in crate::probe) fn fuzz(
     text: &str,
-    finished: process::Finished,
-    root: &Path,
+    finished: crate::os::process::Finished,
+    root: &std::path::Path,
 ) -> Option<Attempt> {
     let mut transcript = Transcript::of(&["t::a", "t::b"]);
     text.lines().for_each(|line| transcript.take(line));
