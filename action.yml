@@ -22,11 +22,31 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Install rubric-audit
+    - name: Download rubric-audit
+      id: download
       shell: bash
-      run: |
-        cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/rubric-audit"
-        echo "$RUNNER_TEMP/rubric-audit/bin" >>"$GITHUB_PATH"
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-install" download
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+    - name: Restore an earlier build
+      id: cache
+      if: steps.download.outputs.key != ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/rubric-audit/bin
+        key: ${{ steps.download.outputs.key }}
+    - name: Build rubric-audit
+      id: build
+      if: steps.download.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-install" build
+    # Now, and not when the job ends: the audit may fail, and its probes could replace the program.
+    - name: Save the build
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/rubric-audit/bin
+        key: ${{ steps.download.outputs.key }}
     - name: Audit
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action"
