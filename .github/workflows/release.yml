@@ -38,8 +38,6 @@ jobs:
     name: packages (${{ matrix.system }})
     runs-on: ${{ matrix.runner }}
     steps:
-      # The program carries its templates, which must have the same bytes on every system.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           # pip clones this checkout.
