@@ -22,6 +22,8 @@ mod integrations;
 mod limits;
 mod line_ends;
 #[cfg(unix)]
+mod packages;
+#[cfg(unix)]
 mod page;
 mod probes;
 mod pytest;
