@@ -34,7 +34,7 @@ def maturin(*arguments: str, **variables: str) -> None:
 
 def build_wheel(release: Release) -> None:
     system = release.system
-    build = ["build", "--profile", "dist", "--target", system.target]
+    build = ["build", "--profile", "dist", "--target", system.target, "--compression-level", "9"]
     if system.os == "linux":
         # Zig links against glibc 2.17, and maturin checks that nothing newer is needed.
         maturin(*build, "--zig", "--compatibility", "manylinux2014", "--auditwheel", "check")
