@@ -115,7 +115,7 @@ fn an_audit_takes_another_rubric_and_can_run_nothing() {
 #[test]
 fn a_refused_rubric_is_an_error_that_says_why() {
     let project = project("items: [{id: a, claim: C, probe: {type: guess}}]");
-    let error: Error = Audit::new(project.path().to_str().unwrap()).run().unwrap_err();
+    let error: Error = Audit::new(project.path().as_os_str().to_str().unwrap()).run().unwrap_err();
     assert_eq!(format!("{error:?}"), error.to_string());
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
     assert!(boxed.to_string().contains("guess"), "{boxed}");

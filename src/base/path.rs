@@ -38,7 +38,7 @@ pub(crate) fn uri(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
-/// A file, a folder or a glob, relative to the root and never out of it.
+/// A file, a folder or a glob, relative to the root.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub(crate) struct RootPath(String);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::material::{file_name, folder_of};
 use super::read::Dialect;
 use super::version::Version;
-use crate::base::path::RootPath;
+use crate::base::path::{RootPath, Slashed};
 
 const SCRIPT_EXTENSIONS: [&str; 8] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"];
 
@@ -57,7 +57,7 @@ impl Version {
             }
             None if module.starts_with('.') => {
                 let path = Path::new(".").join(folder_of(from)).join(module);
-                vec![RootPath::new(path.to_str()?)?.as_path().to_owned()]
+                vec![RootPath::new(&path.slashed())?.as_path().to_owned()]
             }
             None if module.contains('/') => vec![module.into()],
             None => return None,

@@ -87,7 +87,7 @@ impl Hook<'_> {
     /// These files, folders and globs, and the project's files that they stand for.
     pub(super) fn files_in(&self, places: &[String]) -> Vec<String> {
         let root = &self.inputs.project.root;
-        let in_root = |place: PathBuf| RootPath::new(place.strip_prefix(root).ok()?.to_str()?);
+        let in_root = |place: PathBuf| RootPath::new(&place.strip_prefix(root).ok()?.slashed());
         let paths = places.iter().flat_map(|place| readings(place, self.cwd)).flatten();
         let scope = Scope::new(paths.filter_map(in_root).collect());
         let survey = scope.survey(&Tree::new(root, Vec::new()));

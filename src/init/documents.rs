@@ -137,7 +137,7 @@ fn locate(given: &Path, root: &Path) -> Result<(PathBuf, RootPath)> {
             false => whole.ancestors().skip(1).find(|folder| folder.is_dir())?,
         };
         let below = whole.strip_prefix(folder).ok()?;
-        let (folder, below) = (folder.canonical().ok()?, RootPath::new(below.to_str()?)?);
+        let (folder, below) = (folder.canonical().ok()?, RootPath::new(&below.slashed())?);
         let exists = whole.exists() || is_glob(below.as_path());
         exists.then_some((folder, below))
     };
@@ -152,6 +152,7 @@ fn locate(given: &Path, root: &Path) -> Result<(PathBuf, RootPath)> {
 
 /// The path as a rubric writes it, if a rubric would read it back the same.
 fn name_from(root: &Path, file: &Path) -> Option<String> {
-    let name = file.strip_prefix(root).ok()?.to_str()?;
+    let name = file.strip_prefix(root).ok()?.slashed_bytes();
+    let name = str::from_utf8(&name).ok()?;
     RootPath::new(name).filter(|path| path.as_str() == name.trim()).map(|path| path.to_string())
 }

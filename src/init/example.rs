@@ -6,6 +6,7 @@ use std::path::Path;
 use ignore::WalkBuilder;
 
 use super::draft::scalar;
+use crate::base::path::Slashed;
 use crate::os::read_text;
 use crate::source::regex;
 
@@ -72,9 +73,7 @@ fn candidates(root: &Path) -> BTreeMap<Runner, Vec<String>> {
         regex(r"\.(?:test|spec)\.[cm]?[jt]sx?$|(?:^|/)(?:__tests__|test)/.*\.[cm]?[jt]sx?$");
     let mut candidates: BTreeMap<Runner, Vec<String>> = BTreeMap::new();
     for entry in walk.build().take(MOST_ENTRIES).flatten() {
-        let Some(file) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else {
-            continue;
-        };
+        let Ok(file) = entry.path().strip_prefix(root).map(Path::slashed) else { continue };
         let name = entry.file_name().to_string_lossy();
         let runner = match name.rsplit_once('.') {
             Some((stem, "py")) if stem.starts_with("test_") || stem.ends_with("_test") => {
@@ -84,10 +83,10 @@ fn candidates(root: &Path) -> BTreeMap<Runner, Vec<String>> {
                 Some(Runner::Go)
             }
             Some((_, "rs")) if root.join("Cargo.toml").exists() => Some(Runner::Cargo),
-            _ => javascript.filter(|_| script.is_match(file)),
+            _ => javascript.filter(|_| script.is_match(&file)),
         };
         if let Some(runner) = runner {
-            candidates.entry(runner).or_default().push(file.to_owned());
+            candidates.entry(runner).or_default().push(file.into_owned());
         }
     }
     candidates

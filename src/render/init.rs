@@ -30,7 +30,7 @@ pub(crate) fn remarks(written: &Written) -> Vec<String> {
 /// `named` is what --rubric was given.
 pub(crate) fn summary(written: &Written, named: Option<&Path>) -> String {
     let rubric = &written.rubric;
-    let named = named.and_then(|path| shlex::try_quote(path.to_str()?).ok());
+    let named = named.and_then(|path| Some(shlex::try_quote(&path.slashed()).ok()?.into_owned()));
     let option = named.map(|path| format!(" --rubric {}", one_line(&path))).unwrap_or_default();
     let next = |step: &str| format!("Next: {step}, then run `rubric-audit{option}`\n");
     match &written.content {

@@ -109,7 +109,7 @@ fn below(ignored: &Path, mention: &Path) -> Option<PathBuf> {
     };
     let as_written = endings(ignored).into_iter().find_map(|it| mention.strip_prefix(it).ok());
     as_written.map(Path::to_owned).or_else(|| {
-        let module = PathBuf::from(mention.to_str()?.replace('.', "/"));
+        let module = PathBuf::from(mention.slashed().replace('.', "/"));
         let is_imported = |ending: &PathBuf| module.starts_with(ending);
         endings(&ignored.with_extension("")).iter().any(is_imported).then(PathBuf::new)
     })

@@ -13,6 +13,7 @@ use super::cargo::{self, Workspace};
 use super::ignored::Ignored;
 use super::inventory::Inventory;
 use super::relocation::Relocation;
+use crate::base::path::Slashed;
 use crate::base::text::quoted;
 use crate::os::process::{self, Launcher};
 use crate::os::{PATH_SEPARATOR, Watch, path_of};

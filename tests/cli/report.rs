@@ -33,11 +33,16 @@ pub fn mixed() -> Project {
 }
 
 #[test]
-fn the_report_in_each_format() {
+fn the_report_in_each_format_that_shows_what_was_printed() {
     let project = mixed();
-    for format in ["text", "markdown", "json"] {
+    for format in ["text", "json"] {
         insta::assert_snapshot!(format, project.run(&["--format", format]).exits(0).out);
     }
+}
+
+#[test]
+fn the_report_in_markdown() {
+    insta::assert_snapshot!("markdown", mixed().run(&["--format", "markdown"]).exits(0).out);
 }
 
 #[test]

@@ -52,7 +52,11 @@ pub(super) fn assignment(start: &Path, root: &Path) -> Result<String> {
 /// The project's files that a hook may start in place of the program.
 pub(in crate::hook) fn candidates(root: &Path) -> Vec<PathBuf> {
     let names = ["", "exe", "cmd"].map(|it| Path::new(PROGRAM).with_extension(it));
-    folders(root).iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
+    let in_folder = |folder: PathBuf| {
+        let launcher = folder.ends_with(".bin").then(|| folder.with_file_name(PROGRAM));
+        names.iter().map(move |name| folder.join(name)).chain(launcher)
+    };
+    folders(root).into_iter().flat_map(in_folder).collect()
 }
 
 pub(super) fn finds_it(root: &Path) -> bool {

@@ -35,19 +35,20 @@ pub(crate) fn runnable(command: Command) -> io::Result<Command> {
     if program.is_absolute() && is_runnable(program) {
         return Ok(command);
     }
+    let gits = |name: &Path| program_at(&gits_tools(&command)?.join(name));
+    let shell = |name: &Path| gits(name).ok_or_else(|| io::Error::other(NO_SHELL));
     // The `bash` on PATH is often that of WSL, which is another machine.
     if program == "sh" || program == "bash" {
-        return in_shell(&command, program, command.get_args());
+        return Ok(calling(&shell(program)?, &[], &command));
     }
     let places = places_of(program, &command)?;
-    if let Some(found) = places.iter().find_map(|place| program_at(place)) {
-        let mut named = like(&command, &found);
-        named.args(command.get_args());
-        return Ok(named);
+    let found = places.iter().find_map(|place| program_at(place));
+    if let Some(found) = found.or_else(|| gits(program)) {
+        return Ok(calling(&found, &[], &command));
     }
     let script = places.iter().find(|place| is_script(place)).ok_or(io::ErrorKind::NotFound)?;
-    let start = ["-c", r#"exec "$0" "$@""#, &script.slashed()].map(str::to_owned);
-    in_shell(&command, Path::new("sh"), start.iter().map(OsStr::new).chain(command.get_args()))
+    let start = ["-c", r#"exec "$0" "$@""#, &script.slashed()];
+    Ok(calling(&shell(Path::new("sh"))?, &start, &command))
 }
 
 /// As on other systems, a bare name is looked for on PATH alone.
@@ -66,44 +67,43 @@ fn is_script(file: &Path) -> bool {
     File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }
 
-fn in_shell<'a>(
-    command: &Command,
-    name: &Path,
-    arguments: impl Iterator<Item = &'a OsStr>,
-) -> io::Result<Command> {
-    let tools = gits_tools(command)?.ok_or_else(|| io::Error::other(NO_SHELL))?;
-    let mut shell = like(command, &tools.join(name).with_extension("exe"));
-    // Windows has a `find` and a `sort` of its own.
-    prepend_path(&mut shell, "PATH", &tools);
-    for argument in arguments {
-        // This shell takes its own command line apart, and expands whatever is not in quotes.
-        let escaped = argument.to_string_lossy().replace('\\', r"\\").replace('"', r#"\""#);
-        shell.raw_arg(format!("\"{escaped}\""));
-    }
-    Ok(shell)
-}
-
 /// The folder of `sh`, `grep` and the like. Git's installer leaves it off PATH.
-fn gits_tools(command: &Command) -> io::Result<Option<PathBuf>> {
-    let own_path = Command::new("git");
-    let git = places_of(Path::new("git"), &own_path)?.iter().find_map(|place| program_at(place));
+fn gits_tools(command: &Command) -> Option<PathBuf> {
+    let own_path = env::var_os("PATH").unwrap_or_default();
+    let git = env::split_paths(&own_path).find_map(|folder| program_at(&folder.join("git")));
     let beside_git = git.iter().flat_map(|git| git.ancestors()).map(|up| up.join(r"usr\bin"));
-    let on_path = places_of(Path::new("sh"), command)?.into_iter().map(|it| it.with_file_name(""));
-    let has_shell = |it: &PathBuf| ["sh.exe", "msys-2.0.dll"].iter().all(|f| it.join(f).is_file());
-    Ok(beside_git.chain(on_path).find(has_shell))
+    let on_path = places_of(Path::new("sh"), command).into_iter().flatten();
+    let mut folders = beside_git.chain(on_path.map(|shell| shell.with_file_name("")));
+    folders.find(|folder| holds_unix_tools(folder))
 }
 
-/// Another program, in the same folder and with the same variables.
-fn like(command: &Command, program: &Path) -> Command {
-    let mut other = Command::new(program);
+fn holds_unix_tools(folder: &Path) -> bool {
+    ["sh.exe", "msys-2.0.dll"].iter().all(|file| folder.join(file).is_file())
+}
+
+/// Another program, with the command's folder and variables, and its arguments after `first`.
+fn calling(program: &Path, first: &[&str], command: &Command) -> Command {
+    let mut call = Command::new(program);
     if let Some(folder) = command.get_current_dir() {
-        other.current_dir(folder);
+        call.current_dir(folder);
     }
     for (name, value) in command.get_envs() {
         match value {
-            Some(value) => other.env(name, value),
-            None => other.env_remove(name),
+            Some(value) => call.env(name, value),
+            None => call.env_remove(name),
         };
     }
-    other
+    let arguments = first.iter().map(OsStr::new).chain(command.get_args());
+    let Some(tools) = program.parent().filter(|folder| holds_unix_tools(folder)) else {
+        call.args(arguments);
+        return call;
+    };
+    // Windows has a `find` and a `sort` of its own.
+    prepend_path(&mut call, "PATH", tools);
+    for argument in arguments {
+        // These tools take their own command line apart, and expand whatever is not in quotes.
+        let escaped = argument.to_string_lossy().replace('\\', r"\\").replace('"', r#"\""#);
+        call.raw_arg(format!("\"{escaped}\""));
+    }
+    call
 }

@@ -14,7 +14,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NoReturn
+from types import FrameType
+from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
@@ -23,6 +24,9 @@ PAUSE = 0.05
 THREADS = "/proc/self/task"
 # `switches.py` sets this to a method of its `Board`.
 IS_OFF = "__rubric_audit_is_off__"
+
+if TYPE_CHECKING:
+    Handler = Callable[[int, FrameType | None], object] | int | None
 
 
 class Forker:
@@ -73,7 +77,7 @@ class Forker:
 class Fork:
     """A copy of this process, which waits to be told the tests of one run."""
 
-    def __init__(self, nodes: list[tuple[pytest.Item, set[int]]], on_sigterm: Any) -> None:
+    def __init__(self, nodes: list[tuple[pytest.Item, set[int]]], on_sigterm: Handler) -> None:
         orders, self.orders = os.pipe()
         self.news, news = os.pipe()
         self.has_ended = False

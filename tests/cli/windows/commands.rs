@@ -36,11 +36,13 @@ fn a_program_is_found_by_pathext_from_the_folder_that_it_runs_in() {
 
 #[test]
 fn a_string_runs_in_gits_shell_just_as_it_was_written() {
-    let project = Project::with(&[("script", "")]);
+    let project = Project::with(&[("script", "#!/bin/sh\ntest \"$1\" = '*'\n")]);
     project.observes(NotFound, &command("run: exit 1"));
     let script = r#"printf '%s|' 'a\\b' "c d" '*' '{e,f}' \"; test -f script"#;
     let keys = format!(r#"run: {script:?}, stdout: '^a\\\\b\|c d\|\*\|\{{e,f\}}\|"\|$'"#);
     project.observes(Found, &command(&keys));
+    project.observes(Found, &command("run: [./script, '*']"));
+    project.observes(NotFound, &command("run: [./script, other]"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What is particular to Windows. These need `python`, with pytest, and `node` on PATH.
 
 mod commands;
-mod reports;
+mod paths;
 mod runners;
 
 fn command(keys: &str) -> String {
