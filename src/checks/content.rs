@@ -12,7 +12,10 @@ use crate::git::line_ends_matter;
 
 /// What a file says, less its formatting and its comments where its language is known.
 pub(super) fn essence(file: &Path, bytes: &[u8]) -> String {
-    let bytes = if line_ends_matter(file, bytes) { bytes.into() } else { with_lf(bytes) };
+    if line_ends_matter(file, bytes) && bytes.contains(&b'\r') {
+        return digest(bytes);
+    }
+    let bytes = with_lf(bytes);
     let Ok(text) = str::from_utf8(&bytes).map(str::to_owned) else { return digest(bytes) };
     let tokens = || Some(read::tokens(file, &text)?.iter().map(|it| format!("{it}\0")).collect());
     data(file, &text).map(|data| data.to_string()).or_else(tokens).unwrap_or(text)

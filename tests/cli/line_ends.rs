@@ -28,9 +28,9 @@ fn convert(project: &Project) {
 #[test]
 fn the_verdicts_and_digests_stay() {
     let project = project();
-    project.run(&["--out", "AUDIT.md"]).exits(0);
     project.commit();
     project.run(&["archive", "v1"]).exits(0);
+    project.run(&["--out", "AUDIT.md"]).exits(0);
     project.commit();
     let before = project.audit(&[]);
     convert(&project);

@@ -207,6 +207,8 @@ fn name_filter<'n>(names: impl IntoIterator<Item = Option<&'n str>>) -> Option<S
     // From version 5, vitest joins titles with ` > `, and any space may part two titles.
     let names: Vec<_> = names.iter().map(|name| name.replace(' ', "( | > )")).collect();
     let filter = format!(r"--testNamePattern=^\s*({})(\s|$)", names.join("|"));
+    // On Windows it passes through `cmd`, to which these two mean something even in quotes.
+    let filter = filter.replace('%', r"\x25").replace('"', r"\x22");
     (filter.len() <= os::LONGEST_ARGUMENT).then_some(filter)
 }
 
