@@ -12,7 +12,7 @@ use crate::git::line_ends_matter;
 
 /// What a file says, less its formatting and its comments where its language is known.
 pub(super) fn essence(file: &Path, bytes: &[u8]) -> String {
-    if line_ends_matter(file, bytes) && bytes.contains(&b'\r') {
+    if line_ends_matter(file) && bytes.contains(&b'\r') {
         return digest(bytes);
     }
     let bytes = with_lf(bytes);

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use crate::os::SHELL_READS_CRLF;
 
-/// Whether carriage returns make another program of a file: after `set -e`, one turns it off.
-pub(crate) fn line_ends_matter(file: &Path, bytes: &[u8]) -> bool {
-    let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    let names_a_shell =
-        first_line.starts_with(b"#!") && first_line.windows(2).any(|it| it == b"sh");
-    let is_named_so = file.extension().is_some_and(|it| it == "sh" || it == "bash");
-    !SHELL_READS_CRLF && (names_a_shell || is_named_so)
+const FOR_A_SHELL: [&str; 6] = ["bash", "bats", "ksh", "mk", "sh", "zsh"];
+
+/// Whether carriage returns could make another program of a file: after `set -e`, one turns it off.
+pub(crate) fn line_ends_matter(file: &Path) -> bool {
+    let may_be_for_a_shell = match file.extension() {
+        Some(extension) => FOR_A_SHELL.iter().any(|it| extension == *it),
+        None => !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."),
+    };
+    may_be_for_a_shell && !SHELL_READS_CRLF
 }

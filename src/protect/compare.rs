@@ -118,7 +118,7 @@ impl Comparison<'_> {
             _ => match fs::read(place)? {
                 bytes if bytes == then => true,
                 bytes if with_lf(&bytes) != with_lf(&then) => false,
-                _ if line_ends_matter(path, &then) => return Ok(Some(Change::Converted)),
+                _ if line_ends_matter(path) => return Ok(Some(Change::Converted)),
                 _ => true,
             },
         };

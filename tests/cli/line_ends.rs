@@ -66,12 +66,12 @@ fn a_protected_file_differs_only_if_it_was_edited() {
 fn a_script_that_they_change_differs() {
     let project = project();
     project.write("checks/run.sh", "test ! -d src\nexit $? #\n");
-    project.commit();
+    project.write("checks/Makefile", "all:\n\ttest ! -d src\n").commit();
     project.shell("sh checks/run.sh").exits(1);
     convert(&project);
     project.shell("sh checks/run.sh").exits(0);
     let refusal = project.run(&["gate", "--trusted", "main"]).exits(1).out;
-    has(&refusal, &["checks/run.sh", "eol=lf"]);
+    has(&refusal, &["checks/run.sh", "checks/Makefile", "eol=lf"]);
     assert!(!refusal.contains("test_a.py"), "{refusal}");
     has(&project.run(&["gate", "--base", "main"]).exits(1).out, &["checks/run.sh"]);
 }

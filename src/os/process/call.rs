@@ -24,17 +24,17 @@ impl Call {
 }
 
 /// Takes the place of a program, and only notes the call.
-pub(crate) struct StandIn {
+pub(crate) struct Recorder {
     temp: TempFolder,
     /// What the tool must put before each program.
     pub(crate) words: Vec<String>,
 }
 
-impl StandIn {
+impl Recorder {
     pub(crate) fn new() -> io::Result<Self> {
         let temp = TempFolder::new()?;
         fs::create_dir(temp.path().join("notes"))?;
-        Ok(Self { words: system::stand_in(temp.path())?, temp })
+        Ok(Self { words: system::recorder(temp.path())?, temp })
     }
 
     pub(crate) fn calls(&self) -> io::Result<Vec<Call>> {

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::{fmt, io};
 
-pub(crate) use call::{Call, StandIn};
+pub(crate) use call::{Call, Recorder};
 pub(super) use group::{CHUNK_BYTES, Group, Sink, Stream};
 pub(crate) use tail::last_lines;
 

@@ -1,7 +1,7 @@
 //! What is particular to Linux and macOS. `windows` has the same items.
 
 mod child;
-mod stand_in;
+mod recorder;
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
@@ -12,11 +12,11 @@ use std::process::Command;
 use std::{io, thread};
 
 pub(super) use child::{Pipes, describe_end, ending, in_own_group, terminate, terminate_group};
+pub(super) use recorder::{read_call, recorder};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
 use rustix::process::{Resource, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
-pub(super) use stand_in::{read_call, stand_in};
 
 pub(crate) const PATH_SEPARATOR: u8 = b':';
 /// Well under what one argument of a program may hold.

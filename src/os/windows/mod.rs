@@ -3,7 +3,7 @@
 mod child;
 mod files;
 mod programs;
-mod stand_in;
+mod recorder;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub(super) use files::{
 };
 pub(crate) use programs::program_at;
 pub(super) use programs::runnable;
-pub(super) use stand_in::{read_call, stand_in};
+pub(super) use recorder::{read_call, recorder};
 
 use crate::base::path::Slashed;
 

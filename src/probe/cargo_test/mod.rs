@@ -1,7 +1,7 @@
 //! The `cargo-test` probe.
 //!
-//! Cargo is run once, to build. A stand-in for its target runner notes each test binary with the
-//! folder and environment that cargo gives it, and the binaries are then run directly.
+//! Cargo is run once, to build. A recorder, in place of its target runner, notes each test binary
+//! with the folder and environment that cargo gives it, and the binaries are then run directly.
 
 mod libtest;
 mod panic;
@@ -20,7 +20,7 @@ use super::execution::Execution;
 use super::testing::{Runner, Selection, TestProbe};
 use super::{Cause, Context, Details, Kind, Method, Nesting, Obstacle};
 use crate::base::text::quoted;
-use crate::os::process::{Ending, Finished, StandIn};
+use crate::os::process::{Ending, Finished, Recorder};
 use crate::os::read_text;
 use crate::yaml::{Checked, Keys};
 use libtest::{Binary, Suite};
@@ -67,16 +67,16 @@ impl TestProbe for CargoTest {
     }
 
     fn prepare<'r>(&'r self, cx: &'r Context<'_>) -> Result<Box<dyn Runner + 'r>, Obstacle> {
-        let stand_in = StandIn::new()
+        let recorder = Recorder::new()
             .map_err(|error| format!("no temporary folder could be made: {error}"))?;
         let mut build = self.execution.command("cargo", cx)?;
         build.args(["test", "--quiet", "--color=never", "--config"]);
-        build.arg(format!("target.'cfg(all())'.runner={}", json!(stand_in.words)));
+        build.arg(format!("target.'cfg(all())'.runner={}", json!(recorder.words)));
         // A runner of the project's own wins over ours. It must then run nothing.
         build.args(self.packages(cx)).args(self.targets(cx)?).args(["--", "--list"]);
         let timeout = self.execution.timeout(cx);
         succeeded("the tests could not be built: cargo", &cx.launcher.run(build, timeout))?;
-        let binaries = stand_in
+        let binaries = recorder
             .calls()
             .map_err(|error| format!("the test binaries were not noted: {error}"))?;
         if binaries.is_empty() {

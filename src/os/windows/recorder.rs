@@ -12,8 +12,8 @@ const SCRIPT: &str = "@set \"RUBRIC_AUDIT_CALLED=%~f1\"\r\n\
 const CALLED: &str = "RUBRIC_AUDIT_CALLED";
 
 /// The words that stand before the program. Each call leaves a file in `folder/notes`.
-pub(crate) fn stand_in(folder: &Path) -> io::Result<Vec<String>> {
-    let script = folder.join("stand-in.cmd");
+pub(crate) fn recorder(folder: &Path) -> io::Result<Vec<String>> {
+    let script = folder.join("recorder.cmd");
     fs::write(&script, SCRIPT)?;
     Ok(vec![script.slashed().into_owned()])
 }

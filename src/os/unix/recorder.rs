@@ -12,7 +12,7 @@ const SCRIPT: &str =
     r#"{ printf '%s\0' "$PWD" "$1"; cat /proc/$$/environ 2>/dev/null || env -0; } >"$0/notes/$$""#;
 
 /// The words that stand before the program. Each call leaves a file in `folder/notes`.
-pub(crate) fn stand_in(folder: &Path) -> io::Result<Vec<String>> {
+pub(crate) fn recorder(folder: &Path) -> io::Result<Vec<String>> {
     Ok(["sh", "-c", SCRIPT, &folder.slashed()].map(str::to_owned).into())
 }
 
