@@ -10,12 +10,14 @@ import sys
 import zipfile
 from pathlib import Path
 
+import notices
 import npm
 import tarball
 from release import DIST, REPOSITORY, Release
 
 LARGEST_WHEEL = 12_000_000
 PAPERS = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"]
+NOTICES = REPOSITORY / "LICENSE-THIRD-PARTY"
 # Left to itself, cargo would build the profile `dist` in target/dist.
 BUILD = REPOSITORY / "target" / "package-build"
 
@@ -77,10 +79,18 @@ def main() -> None:
         shutil.rmtree(DIST)
     DIST.mkdir()
 
-    build_wheel(release)
+    third_party = notices.gather(release.system.target)
+    # Maturin takes licences from the checkout. The source packages must not find this one there.
+    NOTICES.write_bytes(third_party)
+    try:
+        build_wheel(release)
+    finally:
+        NOTICES.unlink()
+
     program = program_in_wheel(release)
     papers = {name: (REPOSITORY / name).read_bytes() for name in PAPERS}
     npm.pack_launcher(release, papers)
+    papers[NOTICES.name] = third_party
     npm.pack_program(release, program, papers)
     pack_archive(release, program, papers)
     pack_sources(release)

@@ -5,6 +5,7 @@
 
 mod action;
 mod launcher;
+mod notices;
 mod pre_commit;
 mod release;
 
