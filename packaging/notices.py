@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 
@@ -38,12 +40,24 @@ def linked_crates(target: str) -> list[Crate]:
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
     command = ["cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={target}"]
     crates: list[Crate] = json.loads(output(*command))["packages"]
-    return [crate for crate in crates if (crate["name"], f"v{crate['version']}") in linked]
+    known = {(crate["name"], f"v{crate['version']}"): crate for crate in crates}
+    if unknown := linked - known.keys():
+        sys.exit(f"cargo tree lists crates that cargo metadata does not: {sorted(unknown)}")
+    return [crate for key, crate in known.items() if key in linked]
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Fails on a folder that it cannot list, which `rglob` would take for an empty one."""
+    for path in folder.iterdir():
+        if path.is_dir():
+            yield from files_below(path)
+        else:
+            yield path
 
 
 def licence_files(folder: Path) -> list[Path]:
     """Looks below the top too, where a crate keeps the licences of code that it has copied."""
-    files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    files = (path.relative_to(folder) for path in files_below(folder))
     return sorted(
         file
         for file in files

@@ -54,4 +54,8 @@ fn the_notices_cover_each_linked_crate_and_no_other() {
     for unlinked in ["testing", "a fixture", "rubric-audit 1.0.0"] {
         assert!(!out.contains(unlinked), "{out}");
     }
+
+    // A licence that cannot be read is not a crate that ships none.
+    checkout.link("bare/LICENSE", "nowhere");
+    has(&checkout.shell(&script).exits(1).err, &["bare/LICENSE"]);
 }
